@@ -1,0 +1,134 @@
+"""Run the kernel over any number of hypotheses, in batches of bounded size."""
+
+import itertools
+import threading
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from .credit import OUTCOME, PROPOSAL
+from .errors import M2Error
+from .jit import Array, OutOfRoomError
+from .kernel import Batch, Rules, score_batch
+from .options import Options
+from .packing import Packed
+from .sentence import Letters, Ragged
+from .threads import map_on_threads
+from .vocabulary import lowered_letters, starts_of, token_ids
+from .workspace import allocate
+
+REPLAY_LIMIT = 3000
+MAX_TOKENS = 1_000_000
+MAX_CELLS = 100_000_000
+
+# Work is estimated as source tokens times prediction characters. CoNLL-2014 comes to 5 million.
+_BATCH_WORK = 4_000_000
+_SERIAL_WORK = 8_000_000
+_FIRST_ROOM = 1 << 22
+
+_NO_LETTERS = Letters(*[Ragged(lowered_letters([]).values, np.empty(0, np.int64))] * 2)
+
+
+class Outcomes(NamedTuple):
+    """Hypothesis i has `records[starts[i] : starts[i + 1]]`, one for each of its annotators."""
+
+    records: Array
+    starts: Array
+    proposals: Array  # in the records' order; empty unless edits were asked for
+
+
+def check_size(source_tokens: int, hypothesis: str, place: str) -> None:
+    tokens = len(hypothesis.split(maxsplit=MAX_TOKENS))
+    if max(source_tokens, tokens) > MAX_TOKENS or source_tokens * tokens > MAX_CELLS:
+        count = f"{tokens:,}" if tokens <= MAX_TOKENS else f"over {MAX_TOKENS:,}"
+        raise M2Error(
+            f"{place}: too long to score, with {source_tokens:,} source tokens and {count} "
+            f"predicted. The limit is {MAX_TOKENS:,} for each and {MAX_CELLS:,} for their product"
+        )
+
+
+def count_edits(
+    gold: Packed,
+    sentences: Array,
+    hypotheses: Sequence[str],
+    options: Options,
+    *,
+    with_edits: bool = False,
+    replay_limit: int = REPLAY_LIMIT,
+) -> Outcomes:
+    """Score each hypothesis against every annotator of the gold sentence with its number."""
+    characters = np.fromiter(map(len, hypotheses), np.int64, len(hypotheses))
+    work = (gold.source_lengths(sentences) + 1) * (characters + 1)
+    for row in (work > MAX_TOKENS).nonzero()[0]:
+        check_size(len(gold.source(sentences[row])), hypotheses[row], f"sentence {row + 1} (row {row})")
+
+    rules = Rules(
+        max_keeps=int(min(options.max_unchanged_words, MAX_TOKENS)),
+        shifted_spans=options.variant == "nus-3.2",
+        credit_once=options.is_standard,
+        replay_limit=replay_limit,
+    )
+    annotations = gold.arrays.annotation_starts
+    starts = starts_of(annotations[1:][sentences] - annotations[sentences])
+    records = np.zeros(starts[-1], OUTCOME)
+    abandoned = threading.Event()
+
+    def run(rows: tuple[int, int]) -> Array:
+        first, end = rows
+        batch = _make_batch(
+            gold, sentences[first:end], hypotheses[first:end], starts[first : end + 1], records,
+            with_letters=options.ignore_whitespace_casing, with_edits=with_edits,
+        )  # fmt: skip
+        _finish(gold, batch, rules, abandoned)
+        return batch.proposals[: batch.progress[1]].copy()
+
+    if work.sum() <= _SERIAL_WORK:
+        return Outcomes(records, starts, run((0, len(hypotheses))))
+    cuts = np.flatnonzero(np.diff(np.cumsum(work) // _BATCH_WORK)) + 1
+    try:
+        proposals = list(map_on_threads(run, list(itertools.pairwise([0, *cuts, len(work)]))))
+    finally:
+        abandoned.set()
+    return Outcomes(records, starts, np.concatenate(proposals))
+
+
+def _make_batch(
+    gold: Packed,
+    sentences: Array,
+    hypotheses: Sequence[str],
+    starts: Array,
+    records: Array,
+    *,
+    with_letters: bool,
+    with_edits: bool,
+) -> Batch:
+    ids = token_ids(gold.vocabulary, hypotheses)
+    source_lengths = gold.source_lengths(sentences)
+    letters = _NO_LETTERS
+    if with_letters:
+        sources = [" ".join(gold.source(sentence)) for sentence in sentences.tolist()]
+        letters = Letters(lowered_letters(sources), lowered_letters(hypotheses))
+    proposals = 0
+    if with_edits:  # A path has at most an edit for each token, and a credit for each gold edit.
+        first_edits = gold.arrays.edit_starts[gold.arrays.annotation_starts[[sentences, sentences + 1]]]
+        tokens = source_lengths + np.diff(ids.starts)
+        proposals = tokens @ np.diff(starts) + np.diff(first_edits, axis=0).sum()
+    return Batch(
+        sentences, ids, letters, starts_of(source_lengths), starts, records,
+        np.empty(proposals, PROPOSAL), np.zeros(2, np.int64),
+    )  # fmt: skip
+
+
+def _finish(gold: Packed, batch: Batch, rules: Rules, abandoned: threading.Event) -> None:
+    rows = batch.source_token_starts[1:] - batch.source_token_starts[:-1] + 1
+    columns = batch.hypotheses.starts[1:] - batch.hypotheses.starts[:-1] + 1
+    side, cells = int((rows + columns).max()), int((rows * columns).max())
+    room = min(cells + 1000, _FIRST_ROOM)
+    space = allocate(side, cells, room)
+    while batch.progress[0] < len(rows) and not abandoned.is_set():
+        try:
+            score_batch(gold.arrays, batch, rules, space)
+        except OutOfRoomError:
+            room *= 4
+            space = allocate(side, cells, room)

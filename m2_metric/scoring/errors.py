@@ -1,0 +1,27 @@
+"""What this package raises and warns."""
+
+import inspect
+import warnings
+
+
+class M2Error(ValueError):
+    """Input that cannot be scored. The message names the place and the cause."""
+
+
+class M2Warning(UserWarning):
+    """Input that was scored, but perhaps not as its owner means."""
+
+
+def warn(message: str) -> None:
+    """Warn on behalf of the first caller outside this package."""
+    package = __name__.partition(".")[0]
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__name__", "").partition(".")[0] == package:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, M2Warning, stacklevel=level)
+
+
+def excerpt(value: object) -> str:
+    """A short form of the user's text or value, with control characters escaped."""
+    text = repr(value[:61] if isinstance(value, str | list | tuple) else value)
+    return text if len(text) <= 60 else f"{text[:57]}..."

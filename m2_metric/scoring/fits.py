@@ -1,0 +1,99 @@
+"""Rules 4 and 5: the arcs that fit a gold edit, found straight from the gold, and arc weights."""
+
+from .arcs import IDLE, Arc, find_arc, span_of
+from .insertions import entry_key, ration_insertions
+from .jit import NONE, Array, OutOfRoomError, compiled
+from .lattice import vertex_at
+from .sentence import Annotation, spells
+from .spared import is_spared
+from .workspace import Lattice, Workspace
+
+# Exact weights count thousandths, so that a tax is 1.
+STEP = 1000
+REWARD = -(1 << 32)  # like -E, it outweighs any path
+
+
+@compiled
+def find_fits(lattice: Lattice, annotation: Annotation, space: Workspace) -> int:
+    """List in `space.fits` each pairing of an arc with a gold edit that it fits."""
+    edits, fits = annotation.edits, space.fits
+    for row in range(lattice.last_row + 1):
+        lattice.rows[row].retaxed_from = lattice.rows[row].retaxed_to = 0
+    count = 0
+    for edit in range(len(edits)):
+        start, first_fit = edits[edit].start, count
+        if start < edits[edit].end:
+            count = _add_fits(lattice, annotation, edit, space.columns, fits, count)
+        elif _first_insertion_at(edits, start) == edit:
+            for other in range(edit, len(edits)):
+                if edits[other].start == edits[other].end == start:
+                    count = _add_fits(lattice, annotation, other, space.columns, fits, count)
+            if count > first_fit:
+                ration_insertions(lattice, start, fits[first_fit:count], space.segments)
+    return count
+
+
+@compiled
+def _first_insertion_at(edits: Array, position: int) -> int:
+    edit = 0
+    while not edits[edit].start == edits[edit].end == position:
+        edit += 1
+    return edit
+
+
+@compiled
+def _add_fits(
+    lattice: Lattice, annotation: Annotation, edit: int, columns: Array, fits: Array, count: int
+) -> int:
+    gold = annotation.edits[edit]
+    start, end = gold.start, gold.end
+    starts = annotation.corrections.starts
+    for correction in range(gold.first_correction, gold.end_correction):
+        length = starts[correction + 1] - starts[correction]
+        first, last = lattice.rows[start].first, lattice.rows[start].last
+        # Rule 9 lets the step from (0, start) fit too. It is tried as column `first - 1`.
+        shifted = lattice.shifted_spans and 0 < start == end
+        for place in range(first - shifted, last + 1):
+            row, last_row, column = (start, end, place) if place >= first else (0, 0, start)
+            tail, head = vertex_at(lattice, row, column), vertex_at(lattice, last_row, column + length)
+            if tail == NONE or head <= tail or not spells(annotation, correction, column, column + length):
+                continue
+            arc = find_arc(lattice, tail, head)
+            if arc.length == 0 or span_of(lattice, tail, head, arc.kind) != (start, end):
+                continue
+            if arc.kind == IDLE and arc.length > 1 and not is_spared(lattice, tail, head, columns):
+                continue
+            if count == len(fits):
+                raise OutOfRoomError
+            fit = fits[count]
+            fit.tail, fit.head, fit.length, fit.multiplicity, fit.kind = arc
+            fit.edit, fit.rewarded = edit, start < end
+            fit.next, lattice.cells[tail].fit = lattice.cells[tail].fit, count
+            count += 1
+    return count
+
+
+@compiled
+def is_rewarded(lattice: Lattice, fits: Array, arc: Arc) -> bool:
+    index = lattice.cells[arc.tail].fit
+    while index != NONE:
+        if fits[index].head == arc.head and fits[index].rewarded:
+            return True
+        index = fits[index].next
+    return False
+
+
+@compiled
+def count_taxes(lattice: Lattice, arc: Arc, rewarded: bool) -> int:
+    """The taxes that an arc bears. A reward wipes out those that came before it."""
+    start, end = span_of(lattice, arc.tail, arc.head, arc.kind)
+    if start != end:
+        return 0 if rewarded or arc.kind == IDLE else arc.multiplicity
+    key, position = entry_key(arc.tail, arc.head), lattice.rows[start]
+    retaxed = min(key + arc.multiplicity, position.retaxed_to) - max(key, position.retaxed_from)
+    return arc.multiplicity - rewarded + max(0, retaxed)
+
+
+@compiled
+def exact_weight(lattice: Lattice, arc: Arc, rewarded: bool) -> int:
+    return (REWARD if rewarded else STEP * arc.length) + count_taxes(lattice, arc, rewarded)

@@ -1,0 +1,82 @@
+"""How kernels are compiled and cached.
+
+Kernels never allocate: NumPy hands them their memory. That lets Numba drop reference counting,
+which cuts both run time and compile time.
+"""
+
+import contextlib
+import functools
+import hashlib
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event, types
+from numba.core.registry import CPUDispatcher
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+NONE = -1  # an index that points at nothing
+
+_OPTIONS = {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
+
+
+class OutOfRoomError(Exception):
+    """A kernel filled one of its arrays. The caller tries again with larger ones."""
+
+
+class _CompiledOnce(CPUDispatcher):
+    """Takes every integer as int64, where Numba would compile for each width and constant."""
+
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        widened = (
+            numba.int64 if isinstance(kind, types.Integer) else types.unliteral(kind)
+            for kind in args
+        )
+        return super().get_call_template(tuple(widened), kws)
+
+
+def compiled(function: Function) -> Function:
+    """Compile a function that only other compiled functions call."""
+    options = {"nopython": True, "no_cpython_wrapper": True, **_OPTIONS}
+    return cast(Function, _CompiledOnce(function, targetoptions=options))
+
+
+def entry_point(function: Function) -> Function:
+    """Compile a function that Python calls: it releases the GIL and is cached on disk."""
+    # Numba checks only the entry point's own file for changes, so the cache's name covers the rest.
+    function.__qualname__ += f"_{_source_digest()}"
+    kernel = numba.njit(function, nogil=True, **_OPTIONS)
+    with contextlib.suppress(RuntimeError):  # No folder is writable: compile in each process.
+        kernel.enable_caching()
+
+    @functools.wraps(function)
+    def call(*arguments: Any) -> Any:
+        if kernel.overloads:
+            return kernel(*arguments)
+        with event.install_listener("numba:compile", _CompileNotice()):
+            return kernel(*arguments)
+
+    return cast(Function, call)
+
+
+@functools.cache
+def _source_digest() -> str:
+    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    return hashlib.sha256(sources).hexdigest()[:12]
+
+
+class _CompileNotice(event.Listener):
+    shown = False
+
+    def on_start(self, event: event.Event) -> None:
+        if not _CompileNotice.shown:
+            _CompileNotice.shown = True
+            print("m2_metric: compiling for this machine, about 15 seconds", file=sys.stderr)
+
+    def on_end(self, event: event.Event) -> None:
+        pass

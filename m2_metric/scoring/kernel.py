@@ -1,0 +1,99 @@
+"""The compiled driver: from token ids to counts for each hypothesis and annotator."""
+
+from typing import NamedTuple
+
+from .bound import bound_weights, is_disputed, mark_irregular_fits
+from .credit import credit_path
+from .fits import find_fits
+from .jit import NONE, Array, compiled, entry_point
+from .lattice import build_lattice
+from .packing import PackedGold
+from .path import confirm_path
+from .replay import list_arcs, replay_bellman_ford
+from .sentence import Annotation, Letters, Ragged, same
+from .workspace import Lattice, Workspace
+
+_WORK_PER_CALL = 1 << 23  # cells and arcs; Python can act on Ctrl-C only between calls
+
+
+class Rules(NamedTuple):
+    max_keeps: int
+    shifted_spans: bool  # rule 9
+    credit_once: bool
+    replay_limit: int  # up to this many vertices, ties go as in the NUS scorer
+
+
+class Batch(NamedTuple):
+    sentences: Array  # the gold sentence of each hypothesis
+    hypotheses: Ragged
+    letters: Letters  # of all the batch's tokens
+    source_token_starts: Array  # where each hypothesis's source begins in `letters.source`
+    outcome_starts: Array
+    outcomes: Array
+    proposals: Array  # empty unless edits are wanted
+    progress: Array  # hypotheses done, proposals written
+
+
+@entry_point
+def score_batch(gold: PackedGold, batch: Batch, rules: Rules, space: Workspace) -> None:
+    """Carry on with the batch, for a bounded time."""
+    index, written = batch.progress[0], batch.progress[1]
+    work = 0
+    while index < len(batch.sentences) and work < _WORK_PER_CALL:
+        sentence = batch.sentences[index]
+        tokens, starts = gold.sources
+        source = tokens[starts[sentence] : starts[sentence + 1]]
+        tokens, starts = batch.hypotheses
+        hypothesis = tokens[starts[index] : starts[index + 1]]
+        outcomes = batch.outcomes[batch.outcome_starts[index] : batch.outcome_starts[index + 1]]
+        edit_starts = gold.edit_starts[gold.annotation_starts[sentence] :]
+        for place in range(len(outcomes)):
+            outcomes[place].gold = edit_starts[place + 1] - edit_starts[place]
+            outcomes[place].shared_tokens = len(source)
+
+        if len(source) != len(hypothesis) or not same(source, 0, hypothesis, 0, len(source)):
+            end, vertices, shared_tokens = build_lattice(source, hypothesis, space)
+            lattice = Lattice(
+                space.rows, space.steps, space.cells, space.reach, space.heads,
+                len(source), end, rules.max_keeps, rules.shifted_spans,
+            )  # fmt: skip
+            letters = _letters_of(batch, index)
+            list_length = 0  # The arc list is built at most once, when an annotator needs it.
+            for place in range(len(outcomes)):
+                edits = gold.edits[edit_starts[place] : edit_starts[place + 1]]
+                annotation = Annotation(edits, gold.corrections, hypothesis)
+                fits = space.fits[: find_fits(lattice, annotation, space)]
+                mark_irregular_fits(lattice, fits, edits, letters)
+
+                bound_weights(lattice, fits, letters, space.columns, False)
+                if vertices > rules.replay_limit:
+                    while not confirm_path(lattice, fits):
+                        bound_weights(lattice, fits, letters, space.columns, True)
+                elif (
+                    len(batch.proposals)
+                    or is_disputed(lattice.cells[0].tally)
+                    or not confirm_path(lattice, fits)
+                ):
+                    list_length = list_length or list_arcs(lattice, space)
+                    replay_bellman_ford(lattice, space, list_length)
+
+                outcome = outcomes[place]
+                credit_path(lattice, fits, letters, rules.credit_once, outcome, batch.proposals[written:])
+                outcome.shared_tokens = shared_tokens
+                written += outcome.proposals
+                work += end + list_length
+                for fit in range(len(fits)):
+                    lattice.cells[fits[fit].tail].fit = NONE
+        index += 1
+        batch.progress[0], batch.progress[1] = index, written
+
+
+@compiled
+def _letters_of(batch: Batch, index: int) -> Letters:
+    source, hypothesis = batch.letters
+    if len(source.starts) == 0:
+        return batch.letters
+    first, last = batch.source_token_starts[index], batch.source_token_starts[index + 1]
+    source = Ragged(source.values, source.starts[first : last + 1])
+    first, last = batch.hypotheses.starts[index], batch.hypotheses.starts[index + 1]
+    return Letters(source, Ragged(hypothesis.values, hypothesis.starts[first : last + 1]))

@@ -1,0 +1,87 @@
+"""The kernel against recorded answers and against the oracle."""
+
+import gzip
+import json
+import os
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import oracle
+import pytest
+from generate import block, random_case
+
+from m2_metric import Gold, score
+from m2_metric.scoring.batches import count_edits
+from m2_metric.scoring.options import VARIANTS, Options
+
+pytestmark = pytest.mark.filterwarnings("ignore::m2_metric.M2Warning")
+
+CASES = Path(__file__).parent / "cases"
+SEEDS = range(int(os.environ.get("M2_METRIC_SEEDS", "4")))
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+@pytest.mark.parametrize("name", ["random", "ties", "degenerate"])
+def test_recorded_cases(name, variant):
+    for line in gzip.decompress((CASES / f"{name}.jsonl.gz").read_bytes()).splitlines():
+        case = json.loads(line)
+        options = {key: case[key] for key in ("max_unchanged_words", "ignore_whitespace_casing")}
+        [sentence] = score([case["prediction"]], [case["m2"]], variant=variant, **options).sentences
+        expected = {int(annotator): answer for annotator, answer in case[variant].items()}
+        assert sentence.by_annotator == {a: tuple(e["counts"]) for a, e in expected.items()}, case
+        for annotator, answer in expected.items():
+            if "edits" in answer:
+                edits = [[e.start, e.end, e.correction] for e in sentence.edits_for(annotator)]
+                assert edits == answer["edits"], case
+
+
+def generated(seed, variant):
+    """Each case as the package takes it and as the oracle does."""
+    rng = random.Random(f"{seed} {variant}")
+    for _ in range(150):
+        source, hypothesis, annotations = random_case(rng, longest=rng.choice([5, 9, 14]))
+        keeps = rng.choice([0, 1, 2, 2, 2, 3, 5, 50])
+        options = {"variant": variant, "max_unchanged_words": keeps}
+        golds = [oracle.tidy(edits) if variant == "standard" else edits for edits in annotations]
+        reference = oracle.Sentence(source, hypothesis, keeps, variant)
+        yield " ".join(hypothesis), block(" ".join(source), *annotations), options, reference, golds
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+@pytest.mark.parametrize("seed", SEEDS)
+def test_counts_and_edits_follow_the_rules(seed, variant):
+    for hypothesis, m2, options, reference, golds in generated(seed, variant):
+        for ignore in (False, True):
+            [sentence] = score([hypothesis], [m2], ignore_whitespace_casing=ignore, **options).sentences
+            for annotator, gold in enumerate(golds):
+                found = sentence.by_annotator[annotator], [e[:4] for e in sentence.edits_for(annotator)]
+                assert found == reference.score(gold, ignore), (hypothesis, m2, options, ignore)
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_search_for_large_lattices_is_exactly_optimal(seed, variant):
+    for hypothesis, m2, options, reference, golds in generated(seed, variant):
+        gold = Gold.from_blocks([m2]).packed(tidy=variant == "standard")
+        found = count_edits(
+            gold, np.arange(1), [hypothesis], Options(**options), with_edits=True, replay_limit=0
+        )
+        paths = np.split(found.proposals, np.cumsum(found.records["proposals"])[:-1])
+        for edits, path in zip(golds, paths, strict=True):
+            ends = path[["row", "column", "last_row", "last_column"]].tolist()
+            arcs = {(arc[:2], arc[2:]) for arc in ends}
+            assert reference.is_exactly_optimal(edits, arcs), (hypothesis, m2, options)
+
+
+@pytest.mark.skipif("NUMBA_BOUNDSCHECK" in os.environ, reason="bounds checks are on already")
+def test_again_with_bounds_checks(tmp_path):
+    tests = [__file__, str(Path(__file__).with_name("test_large_inputs.py"))]
+    environment = os.environ | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path)}
+    run = subprocess.run(
+        [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *tests],
+        env=environment, capture_output=True, text=True, check=False,
+    )  # fmt: skip
+    assert run.returncode == 0, run.stdout

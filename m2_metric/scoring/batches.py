@@ -13,9 +13,10 @@ from .jit import Array, OutOfRoomError
 from .kernel import Batch, Rules, score_batch
 from .options import Options
 from .packing import Packed
-from .sentence import Letters, Ragged
-from .threads import map_on_threads
-from .vocabulary import lowered_letters, starts_of, token_ids
+from .ragged import Ragged, lengths_of, starts_of, take
+from .sentence import Letters
+from .threads import core_count, map_on_threads
+from .vocabulary import lowered_letters, token_ids
 from .workspace import allocate
 
 REPLAY_LIMIT = 3000
@@ -24,7 +25,7 @@ MAX_CELLS = 100_000_000
 
 # Work is estimated as source tokens times prediction characters. CoNLL-2014 comes to 5 million.
 _BATCH_WORK = 4_000_000
-_SERIAL_WORK = 8_000_000
+_SERIAL_WORK = 3_000_000
 _FIRST_ROOM = 1 << 22
 
 _NO_LETTERS = Letters(*[Ragged(lowered_letters([]).values, np.empty(0, np.int64))] * 2)
@@ -59,7 +60,7 @@ def count_edits(
 ) -> Outcomes:
     """Score each hypothesis against every annotator of the gold sentence with its number."""
     characters = np.fromiter(map(len, hypotheses), np.int64, len(hypotheses))
-    work = (gold.source_lengths(sentences) + 1) * (characters + 1)
+    work = (lengths_of(gold.arrays.sources.starts, sentences) + 1) * (characters + 1)
     for row in (work > MAX_TOKENS).nonzero()[0]:
         check_size(len(gold.source(sentences[row])), hypotheses[row], f"sentence {row + 1} (row {row})")
 
@@ -69,8 +70,7 @@ def count_edits(
         credit_once=options.is_standard,
         replay_limit=replay_limit,
     )
-    annotations = gold.arrays.annotation_starts
-    starts = starts_of(annotations[1:][sentences] - annotations[sentences])
+    starts = starts_of(lengths_of(gold.arrays.annotation_starts, sentences))
     records = np.zeros(starts[-1], OUTCOME)
     abandoned = threading.Event()
 
@@ -83,9 +83,11 @@ def count_edits(
         _finish(gold, batch, rules, abandoned)
         return batch.proposals[: batch.progress[1]].copy()
 
-    if work.sum() <= _SERIAL_WORK:
+    total = work.sum()
+    if total <= _SERIAL_WORK:
         return Outcomes(records, starts, run((0, len(hypotheses))))
-    cuts = np.flatnonzero(np.diff(np.cumsum(work) // _BATCH_WORK)) + 1
+    batch_work = np.clip(total // core_count(), _SERIAL_WORK // 2, _BATCH_WORK) + 1
+    cuts = np.flatnonzero(np.diff(np.cumsum(work) // batch_work)) + 1
     try:
         proposals = list(map_on_threads(run, list(itertools.pairwise([0, *cuts, len(work)]))))
     finally:
@@ -104,11 +106,11 @@ def _make_batch(
     with_edits: bool,
 ) -> Batch:
     ids = token_ids(gold.vocabulary, hypotheses)
-    source_lengths = gold.source_lengths(sentences)
+    source_lengths = lengths_of(gold.arrays.sources.starts, sentences)
     letters = _NO_LETTERS
     if with_letters:
-        sources = [" ".join(gold.source(sentence)) for sentence in sentences.tolist()]
-        letters = Letters(lowered_letters(sources), lowered_letters(hypotheses))
+        source_ids = take(gold.arrays.sources, sentences).values
+        letters = Letters(take(gold.word_letters, source_ids), lowered_letters(hypotheses))
     proposals = 0
     if with_edits:  # A path has at most an edit for each token, and a credit for each gold edit.
         first_edits = gold.arrays.edit_starts[gold.arrays.annotation_starts[[sentences, sentences + 1]]]
@@ -121,8 +123,8 @@ def _make_batch(
 
 
 def _finish(gold: Packed, batch: Batch, rules: Rules, abandoned: threading.Event) -> None:
-    rows = batch.source_token_starts[1:] - batch.source_token_starts[:-1] + 1
-    columns = batch.hypotheses.starts[1:] - batch.hypotheses.starts[:-1] + 1
+    rows = lengths_of(batch.source_token_starts) + 1
+    columns = lengths_of(batch.hypotheses.starts) + 1
     side, cells = int((rows + columns).max()), int((rows * columns).max())
     room = min(cells + 1000, _FIRST_ROOM)
     space = allocate(side, cells, room)

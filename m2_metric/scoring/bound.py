@@ -12,7 +12,7 @@ from typing import NamedTuple
 from .arcs import IDLE, stored_arc
 from .fits import STEP, count_taxes, exact_weight
 from .jit import NONE, Array, compiled
-from .lattice import DELETE, DIAGONAL, INSERT, KEEP, step_multiplicity, vertex_at
+from .lattice import DELETE, DIAGONAL, INSERT, KEEP, ONLY_KEEP, step_multiplicity, vertex_at
 from .sentence import Letters, is_cosmetic, same
 from .workspace import Lattice
 
@@ -132,10 +132,10 @@ def _lighter(held: Route, offered: Route) -> Route:
 
 @compiled
 def _better_opening(held: Route, offered: Route) -> Route:
-    gap = offered.weight - held.weight
-    best = offered if gap < 0 or (gap == 0 and offered.keeps < held.keeps) else held
-    # An edit that is one tax behind may still draw level, as it can have keeps to spare.
-    if abs(gap) <= 1 and held.tally != offered.tally:
+    wins = (offered.weight, offered.keeps) < (held.weight, held.keeps)
+    best, other = (offered, held) if wins else (held, offered)
+    # An edit that is one tax behind may still draw level, if it has keeps to spare.
+    if best.tally != other.tally and other.weight - best.weight <= (other.keeps < best.keeps):
         return Route(best.weight, best.head, DISPUTED, best.keeps)
     return best
 
@@ -165,10 +165,12 @@ def _may_open_cosmetic_edit(lattice: Lattice, letters: Letters, row: int, column
     source, hypothesis = letters
     weight = lattice.cells[vertex_at(lattice, row, column)].weight
     shift = hypothesis.starts[column] - source.starts[row]
-    last_column = column
+    last_column, forced_keeps = column, 0
     for last_row in range(row + 1, lattice.last_row + 1):
+        above = lattice.rows[last_row - 1]
+        forced_keeps += above.first == above.last and lattice.steps[above.offset + above.last] == ONLY_KEEP
         start, end = source.starts[last_row - 1], source.starts[last_row]
-        if end + shift > hypothesis.starts[-1] or not same(
+        if forced_keeps > lattice.max_keeps or end + shift > hypothesis.starts[-1] or not same(
             source.values, start, hypothesis.values, start + shift, end - start
         ):
             return False

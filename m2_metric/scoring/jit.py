@@ -20,6 +20,9 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# In the hottest loops, an unsigned index spares Numba's test for a negative one.
+unsigned = cast(Callable[[int], int], numba.uint64)
+
 NONE = -1  # an index that points at nothing
 
 _OPTIONS = {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}

@@ -10,7 +10,8 @@ from .lattice import build_lattice
 from .packing import PackedGold
 from .path import confirm_path
 from .replay import list_arcs, replay_bellman_ford
-from .sentence import Annotation, Letters, Ragged, same
+from .ragged import Ragged
+from .sentence import Annotation, Letters, same
 from .workspace import Lattice, Workspace
 
 _WORK_PER_CALL = 1 << 23  # cells and arcs; Python can act on Ctrl-C only between calls
@@ -59,10 +60,18 @@ def score_batch(gold: PackedGold, batch: Batch, rules: Rules, space: Workspace) 
             )  # fmt: skip
             letters = _letters_of(batch, index)
             list_length = 0  # The arc list is built at most once, when an annotator needs it.
+            unfitted = NONE  # Annotators whom no arc fits share one path.
             for place in range(len(outcomes)):
                 edits = gold.edits[edit_starts[place] : edit_starts[place + 1]]
                 annotation = Annotation(edits, gold.corrections, hypothesis)
                 fits = space.fits[: find_fits(lattice, annotation, space)]
+                outcome = outcomes[place]
+                outcome.shared_tokens = shared_tokens
+                if len(fits) == 0 and len(batch.proposals) == 0:
+                    if unfitted != NONE:
+                        outcome.proposed = outcomes[unfitted].proposed
+                        continue
+                    unfitted = place
                 mark_irregular_fits(lattice, fits, edits, letters)
 
                 bound_weights(lattice, fits, letters, space.columns, False)
@@ -77,9 +86,7 @@ def score_batch(gold: PackedGold, batch: Batch, rules: Rules, space: Workspace) 
                     list_length = list_length or list_arcs(lattice, space)
                     replay_bellman_ford(lattice, space, list_length)
 
-                outcome = outcomes[place]
                 credit_path(lattice, fits, letters, rules.credit_once, outcome, batch.proposals[written:])
-                outcome.shared_tokens = shared_tokens
                 written += outcome.proposals
                 work += end + list_length
                 for fit in range(len(fits)):

@@ -1,6 +1,6 @@
 """Rule 1: the steps that lie on an optimal alignment of either edit-distance table."""
 
-from .jit import NONE, Array, OutOfRoomError, compiled
+from .jit import NONE, Array, OutOfRoomError, compiled, unsigned
 from .workspace import Lattice, Workspace
 
 # A cell's byte holds the steps that leave it, with one bit for each table that uses the step.
@@ -9,8 +9,10 @@ DELETE = 0b001100
 DIAGONAL = 0b110000
 KEEP = 0b1000000  # the diagonal step joins equal tokens
 VERTEX = 0b10000000
+ONLY_KEEP = VERTEX | DIAGONAL | KEEP
 
 _FAR = 1 << 29
+_CUTS_TRIED = 4
 
 
 @compiled
@@ -38,27 +40,63 @@ def build_lattice(source: Array, hypothesis: Array, space: Workspace) -> tuple[i
 
     Return the last cell, the number of vertices and the number of tokens in common.
     """
-    n, m = len(source), len(hypothesis)
+    rows, steps, last_row = space.rows, space.steps, len(source)
+    prefix = _forced_keeps(source, hypothesis)
+    source, hypothesis = source[prefix:], hypothesis[prefix:]
+    suffix = _forced_keeps(source[::-1], hypothesis[::-1])
+    n, m = len(source) - suffix, len(hypothesis) - suffix
+
     # An alignment that strays `slack` diagonals pays 2 * slack for it, so a band is enough.
     slack = 2 + abs(m - n)
     while True:
-        low = min(0, m - n) - slack
-        width = min(m + 1, abs(m - n) + 2 * slack + 1)
-        distance = _fill_tables(source, hypothesis, low, width, space.columns, space.table)
+        low, width = min(0, m - n) - slack, min(m + 1, abs(m - n) + 2 * slack + 1)
+        distance = _fill_tables(source[:n], hypothesis[:m], low, width, space.columns, space.table)
         needed = (distance - abs(m - n)) // 2
         if needed <= slack or width == m + 1:
             break
         slack = min(8 * slack, needed)
 
-    end, vertices = _keep_optimal_steps(n, m, low, width, space.table, space.rows, space.steps)
-    if end + 1 >= len(space.cells):
+    rows[0].first = rows[0].last = rows[0].offset = 0
+    _add_keeps(rows, steps, 0, 0, 0, prefix)
+    end, vertices = _keep_optimal_steps(n, m, low, width, space.table, prefix, rows, steps)
+    _add_keeps(rows, steps, end, prefix + n, prefix + m, suffix)
+    end += suffix
+    if end >= len(space.cells):
         raise OutOfRoomError
-    for row in range(n + 1):
-        bounds = space.rows[row]
-        for cell in range(bounds.offset + bounds.first, bounds.offset + bounds.last + 1):
-            space.cells[cell].row = row
-            space.cells[cell].fit = NONE
-    return end, vertices, (n + m - distance) // 2
+    for row in range(last_row + 1):
+        for cell in range(rows[row].offset + rows[row].first, rows[row].offset + rows[row].last + 1):
+            space.cells[cell].row, space.cells[cell].fit = row, NONE
+    return end, prefix + vertices + suffix, last_row - (n - m + distance) // 2
+
+
+@compiled
+def _forced_keeps(source: Array, hypothesis: Array) -> int:
+    """The length of a common prefix that every optimal alignment keeps in place.
+
+    A prefix can slide only if its last token comes again, so it is cut back until that is not so.
+    """
+    length = 0
+    while length < min(len(source), len(hypothesis)) and source[length] == hypothesis[length]:
+        length += 1
+    for last in range(length - 1, max(0, length - _CUTS_TRIED) - 1, -1):
+        repeats = 0
+        for index in range(last + 1, len(source)):
+            repeats += source[index] == source[last]
+        for index in range(last + 1, len(hypothesis)):
+            repeats += hypothesis[index] == source[last]
+        if repeats == 0:
+            return last + 1
+    return 0
+
+
+@compiled
+def _add_keeps(rows: Array, steps: Array, cell: int, row: int, column: int, count: int) -> None:
+    steps[cell + count] = VERTEX
+    for ahead in range(count):
+        steps[cell + ahead] = ONLY_KEEP
+        below = rows[row + ahead + 1]
+        below.first = below.last = column + ahead + 1
+        below.offset = cell - column
 
 
 @compiled
@@ -85,12 +123,13 @@ def _fill_tables(
         right1 = right2 = _FAR
         diagonal1, diagonal2 = below[first + width].distance1, below[first + width].distance2
         below[first + width].distance1 = below[first + width].distance2 = _FAR
-        for column in range(first + width - 1, first - 1, -1):
-            equal = column < m and hypothesis[column] == token
+        for place in range(width - 1, -1, -1):
+            column = unsigned(first + place)
+            differ = hypothesis[column] != token if column < m else True
             down1, down2 = below[column].distance1, below[column].distance2
-            right1, steps1 = _best_steps(right1 + 1, down1 + 1, diagonal1 + (0 if equal else 1))
-            right2, steps2 = _best_steps(right2 + 1, down2 + 1, diagonal2 + (0 if equal else 2))
-            table[row * width + column - first] = steps1 | steps2 << 1 | (KEEP if equal else 0)
+            right1, steps1 = _best_steps(right1 + 1, down1 + 1, diagonal1 + differ)
+            right2, steps2 = _best_steps(right2 + 1, down2 + 1, diagonal2 + 2 * differ)
+            table[unsigned(row * width + place)] = steps1 | steps2 << 1 | KEEP * (not differ)
             below[column].distance1, below[column].distance2 = right1, right2
             diagonal1, diagonal2 = down1, down2
     return below[0].distance2
@@ -104,10 +143,10 @@ def _best_steps(insert: int, delete: int, diagonal: int) -> tuple[int, int]:
 
 @compiled
 def _keep_optimal_steps(
-    n: int, m: int, low: int, width: int, table: Array, rows: Array, steps: Array
+    n: int, m: int, low: int, width: int, table: Array, prefix: int, rows: Array, steps: Array
 ) -> tuple[int, int]:
     """Follow the best steps from (0, 0), packing the cells that they reach row by row."""
-    cell = vertices = 0
+    cell, vertices = prefix, 0
     above_first, above_last, above_offset = 0, -1, 0
     for row in range(n + 1):
         table_offset = row * width - _band_start(row, low, width, m)
@@ -128,6 +167,7 @@ def _keep_optimal_steps(
             from_left, from_diagonal = here & INSERT, above & DIAGONAL
             column += 1
         above_first, above_last, above_offset = first, last, cell - first
-        rows[row].first, rows[row].last, rows[row].offset = first, last, cell - first
+        bounds = rows[prefix + row]
+        bounds.first, bounds.last, bounds.offset = prefix + first, prefix + last, above_offset - prefix
         cell += last - first + 1
     return cell - 1, vertices

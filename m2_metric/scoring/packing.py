@@ -1,17 +1,19 @@
 """Lay the gold out in flat arrays of token ids, for the kernel."""
 
+import functools
 import itertools
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from .jit import Array
 from .m2_format import Block, RawEdit, tidied
-from .sentence import Ragged
-from .vocabulary import Vocabulary, index_words
+from .ragged import Ragged
+from .vocabulary import Vocabulary, index_words, lowered_letters
 
 GOLD_EDIT = np.dtype([(name, "i4") for name in ("start", "end", "first_correction", "end_correction")])
 
@@ -28,20 +30,21 @@ class PackedGold(NamedTuple):
     corrections: Ragged
 
 
-class Packed(NamedTuple):
+@dataclass
+class Packed:
     arrays: PackedGold
     words: list[str]
     vocabulary: Vocabulary
     annotators: Array  # per annotation
     first_untidy: tuple[int, int] | None  # the sentence and annotator that tidying first changes
 
+    @functools.cached_property
+    def word_letters(self) -> Ragged:
+        return lowered_letters(self.words)
+
     def source(self, sentence: int) -> list[str]:
         ids, starts = self.arrays.sources
         return list(map(self.words.__getitem__, ids[starts[sentence] : starts[sentence + 1]].tolist()))
-
-    def source_lengths(self, sentences: Array) -> Array:
-        starts = self.arrays.sources.starts
-        return starts[1:][sentences] - starts[sentences]
 
 
 def pack(blocks: Iterable[Block], *, tidy: bool) -> Packed:

@@ -4,14 +4,8 @@ from typing import NamedTuple
 
 from .jit import Array, compiled
 from .lattice import column_of
+from .ragged import Ragged
 from .workspace import Lattice
-
-
-class Ragged(NamedTuple):
-    """Lists of numbers end to end: list i is `values[starts[i] : starts[i + 1]]`."""
-
-    values: Array
-    starts: Array
 
 
 class Annotation(NamedTuple):

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from .jit import NONE, Array, compiled, entry_point
-from .sentence import Ragged, same
+from .ragged import Ragged, starts_of
+from .sentence import same
 
 _LAST_SPACE = 0x3000
 _IS_SPACE = np.array([chr(code).isspace() for code in range(_LAST_SPACE + 2)])
@@ -42,13 +43,6 @@ def lowered_letters(texts: Sequence[str]) -> Ragged:
     is_letter = ~_IS_SPACE[np.minimum(codes, _LAST_SPACE + 1)]
     ends_token = ~is_letter[1:][is_letter[:-1]]
     return Ragged(codes[is_letter], np.append(0, np.flatnonzero(ends_token) + 1))
-
-
-def starts_of(lengths: Array) -> Array:
-    """Where lists of these lengths start when laid end to end, and where the last one ends."""
-    starts = np.zeros(len(lengths) + 1, np.int64)
-    np.add.accumulate(lengths, out=starts[1:])
-    return starts
 
 
 def _joined(texts: Sequence[str]) -> tuple[Array, Array]:

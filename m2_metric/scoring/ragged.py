@@ -1,0 +1,33 @@
+"""Lists of numbers of any lengths, held in two flat arrays."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .jit import Array
+
+
+class Ragged(NamedTuple):
+    """List i is `values[starts[i] : starts[i + 1]]`."""
+
+    values: Array
+    starts: Array
+
+
+def starts_of(lengths: Array) -> Array:
+    """Where lists of these lengths start when laid end to end, and where the last one ends."""
+    starts = np.zeros(len(lengths) + 1, np.int64)
+    np.add.accumulate(lengths, out=starts[1:])
+    return starts
+
+
+def lengths_of(starts: Array, indices: Array | slice = slice(None)) -> Array:
+    lengths: Array = starts[1:][indices] - starts[:-1][indices]
+    return lengths
+
+
+def take(ragged: Ragged, indices: Array) -> Ragged:
+    lengths = lengths_of(ragged.starts, indices)
+    starts = starts_of(lengths)
+    places = np.arange(starts[-1]) + np.repeat(ragged.starts[indices] - starts[:-1], lengths)
+    return Ragged(ragged.values[places], starts)

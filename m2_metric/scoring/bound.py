@@ -10,7 +10,7 @@ rule 8. Where tied routes differ in tally, or their counts are hard to foresee, 
 from typing import NamedTuple
 
 from .arcs import IDLE, stored_arc
-from .fits import STEP, count_taxes, exact_weight
+from .fits import NO_ROUTE, STEP, count_taxes, exact_weight
 from .jit import NONE, Array, compiled
 from .lattice import DELETE, DIAGONAL, INSERT, KEEP, ONLY_KEEP, step_multiplicity, vertex_at
 from .sentence import Letters, is_cosmetic, same
@@ -20,8 +20,6 @@ INSERTED = 1  # the route takes a fitting insertion before it leaves this row
 SURCHARGE = 2  # a tax beyond the one that each proposed edit is taken to pay
 CORRECT = 1 << 16
 DISPUTED = -(1 << 30)
-
-_UNREACHABLE = 1 << 61
 
 
 class Route(NamedTuple):
@@ -60,14 +58,14 @@ def mark_irregular_fits(lattice: Lattice, fits: Array, edits: Array, letters: Le
 
 @compiled
 def bound_weights(
-    lattice: Lattice, fits: Array, letters: Letters, below: Array, keep_floors: bool
+    lattice: Lattice, fits: Array, letters: Letters, below: Array, keep_floors: bool, replayable: bool
 ) -> None:
     """Give each cell its bound, and the head of an arc that may attain it.
 
     With `keep_floors`, a cell keeps a higher weight that it has been proved to have.
     """
     cells = lattice.cells
-    nothing = Route(_UNREACHABLE, NONE, 0, 0)
+    nothing = Route(NO_ROUTE, NONE, 0, 0)
     for row in range(lattice.last_row, -1, -1):
         bounds = lattice.rows[row]
         offset_below = lattice.rows[min(row + 1, lattice.last_row)].offset
@@ -90,7 +88,7 @@ def bound_weights(
 
             if not keep_floors or closed.weight >= cells[tail].weight:
                 cells[tail].weight, cells[tail].head, cells[tail].tally, _ = closed
-            if len(letters.source.starts) and steps and _may_open_cosmetic_edit(lattice, letters, row, column):
+            if replayable and len(letters.source.starts) and steps and _may_open_cosmetic_edit(lattice, letters, row, column):
                 cells[tail].tally = DISPUTED
             below[column].weight, below[column].head, below[column].tally, below[column].keeps = opened
             open_right, open_diagonal = opened, open_down

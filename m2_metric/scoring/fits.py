@@ -1,9 +1,9 @@
 """Rules 4 and 5: the arcs that fit a gold edit, found straight from the gold, and arc weights."""
 
-from .arcs import IDLE, Arc, find_arc, span_of
+from .arcs import IDLE, Arc, find_arc, span_of, stored_arc
 from .insertions import entry_key, ration_insertions
 from .jit import NONE, Array, OutOfRoomError, compiled
-from .lattice import vertex_at
+from .lattice import KEEP, column_of, vertex_at
 from .sentence import Annotation, spells
 from .spared import is_spared
 from .workspace import Lattice, Workspace
@@ -11,6 +11,7 @@ from .workspace import Lattice, Workspace
 # Exact weights count thousandths, so that a tax is 1.
 STEP = 1000
 REWARD = -(1 << 32)  # like -E, it outweighs any path
+NO_ROUTE = 1 << 61
 
 
 @compiled
@@ -97,3 +98,24 @@ def count_taxes(lattice: Lattice, arc: Arc, rewarded: bool) -> int:
 @compiled
 def exact_weight(lattice: Lattice, arc: Arc, rewarded: bool) -> int:
     return (REWARD if rewarded else STEP * arc.length) + count_taxes(lattice, arc, rewarded)
+
+
+@compiled
+def lightest_shortcut(lattice: Lattice, fits: Array, tail: int) -> int:
+    """The lightest route that begins with an arc cheaper than an ordinary edit: a keep or a fit."""
+    lightest = NO_ROUTE
+    if lattice.steps[tail] & KEEP:
+        head = vertex_at(lattice, lattice.cells[tail].row + 1, column_of(lattice, tail) + 1)
+        lightest = STEP + lattice.cells[head].weight
+    index = lattice.cells[tail].fit
+    while index != NONE:
+        fit = fits[index]
+        weight = exact_weight(lattice, stored_arc(fit), fit.rewarded)
+        lightest, index = min(lightest, weight + lattice.cells[fit.head].weight), fit.next
+    return lightest
+
+
+@compiled
+def may_weigh_at_most(length: int, gap: int) -> bool:
+    """A quick test for an arc between cells whose weights differ by `gap`, shortcuts included."""
+    return gap >= STEP * length or REWARD <= gap < REWARD + STEP

@@ -58,7 +58,7 @@ def ration_insertions(lattice: Lattice, position: int, fits: Array, segments: Ar
 def _describe_entries(lattice: Lattice, position: int, segments: Array) -> int:
     steps, bounds = lattice.steps, lattice.rows[position]
     count = 0
-    if lattice.shifted_spans and position <= lattice.rows[0].last:
+    if lattice.shifted_spans and position < lattice.rows[0].last:
         # Rule 9 gives some arcs from (0, position) an empty span here.
         for index in range(grow_arcs(lattice, position, position, 1 << 30)):
             arc = grown_arc(lattice, position, lattice.heads[index])

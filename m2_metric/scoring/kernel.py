@@ -8,7 +8,7 @@ from .fits import find_fits
 from .jit import NONE, Array, compiled, entry_point
 from .lattice import build_lattice
 from .packing import PackedGold
-from .path import confirm_path
+from .path import confirm_path, refine_path
 from .replay import list_arcs, replay_bellman_ford
 from .ragged import Ragged
 from .sentence import Annotation, Letters, same
@@ -74,14 +74,14 @@ def score_batch(gold: PackedGold, batch: Batch, rules: Rules, space: Workspace) 
                     unfitted = place
                 mark_irregular_fits(lattice, fits, edits, letters)
 
-                bound_weights(lattice, fits, letters, space.columns, False)
-                if vertices > rules.replay_limit:
-                    while not confirm_path(lattice, fits):
-                        bound_weights(lattice, fits, letters, space.columns, True)
+                replayable = vertices <= rules.replay_limit
+                bound_weights(lattice, fits, letters, space.columns, False, replayable)
+                if not replayable:
+                    refine_path(lattice, fits, letters, space)
                 elif (
                     len(batch.proposals)
                     or is_disputed(lattice.cells[0].tally)
-                    or not confirm_path(lattice, fits)
+                    or not confirm_path(lattice, fits, space, 0)
                 ):
                     list_length = list_length or list_arcs(lattice, space)
                     replay_bellman_ford(lattice, space, list_length)

@@ -65,7 +65,8 @@ def build_lattice(source: Array, hypothesis: Array, space: Workspace) -> tuple[i
         raise OutOfRoomError
     for row in range(last_row + 1):
         for cell in range(rows[row].offset + rows[row].first, rows[row].offset + rows[row].last + 1):
-            space.cells[cell].row, space.cells[cell].fit = row, NONE
+            blank = space.cells[cell]
+            blank.row, blank.fit, blank.idle_before = row, NONE, NONE
     return end, prefix + vertices + suffix, last_row - (n - m + distance) // 2
 
 

@@ -1,45 +1,81 @@
 """Turn the lower bound into a path that is real and lightest in exact arithmetic."""
 
 from .arcs import IDLE, find_arc, grow_arcs, grown_arc
-from .fits import STEP, exact_weight, is_rewarded
-from .jit import Array, compiled
-from .lattice import KEEP, column_of
-from .workspace import Lattice
+from .bound import bound_weights
+from .fits import STEP, exact_weight, is_rewarded, lightest_shortcut, may_weigh_at_most
+from .floors import raise_floors
+from .jit import NONE, Array, compiled
+from .lattice import KEEP
+from .sentence import Letters
+from .workspace import Lattice, Workspace
 
 
 @compiled
-def confirm_path(lattice: Lattice, fits: Array) -> bool:
+def refine_path(lattice: Lattice, fits: Array, letters: Letters, space: Workspace) -> None:
+    """Raise bounds that prove too low and pass again, until a real path attains the bound.
+
+    Nearly always the first path is real. If not, two remedies get more effort each round.
+    Treating a failed cell's neighbours helps where many tails fail at one head. Settling every cell,
+    from the end backwards, helps where edits fail all over the lattice.
+    """
+    rounds, neighbours, exact_from = 0, 0, lattice.end
+    while not confirm_path(lattice, fits, space, neighbours):
+        budget = rounds * lattice.end // 2
+        while budget > 0 and exact_from > 0:
+            exact_from -= 1
+            budget -= settle(lattice, fits, exact_from)
+        bound_weights(lattice, fits, letters, space.columns, True, False)
+        rounds, neighbours = rounds + 1, min(2 * neighbours + 8, lattice.end)
+
+
+@compiled
+def confirm_path(lattice: Lattice, fits: Array, space: Workspace, neighbours: int) -> bool:
     """Follow the heads from the first cell, and say whether real arcs attain its bound.
 
-    Each cell on the way whose bound proves too low gets a higher one, for the next pass.
+    A cell on the way whose bound is too low gets a higher one, and so may its `neighbours`.
     """
     confirmed = True
     tail = 0
     while tail != lattice.end:
         cell = lattice.cells[tail]
         head, bound = cell.head, cell.weight
-        onward = lattice.cells[head]
-        keeps_one = lattice.steps[tail] & KEEP and onward.row == cell.row + 1
-        if keeps_one and column_of(lattice, head) == column_of(lattice, tail) + 1 and bound == STEP + onward.weight:
-            cell.kind = IDLE
-        else:
-            arc = find_arc(lattice, tail, head)
-            cell.kind = arc.kind
-            weight = exact_weight(lattice, arc, is_rewarded(lattice, fits, arc))
-            if arc.length == 0 or weight + onward.weight != bound:
-                settle(lattice, fits, tail)
-                confirmed &= cell.weight == bound
-        tail = cell.head
+        onward = head
+        if head == NONE or not _attains_bound(lattice, fits, tail):
+            settle(lattice, fits, tail)
+            onward = cell.head
+            if cell.weight > bound and neighbours and head != NONE:
+                raise_floors(lattice, space, tail, head, neighbours)
+            confirmed &= cell.weight == bound
+        tail = onward
     return confirmed
 
 
 @compiled
-def settle(lattice: Lattice, fits: Array, tail: int) -> None:
-    """Give a cell the weight of its best real arc, given the weights of the cells after it."""
+def _attains_bound(lattice: Lattice, fits: Array, tail: int) -> bool:
+    cell, rows = lattice.cells[tail], lattice.rows
+    gap = cell.weight - lattice.cells[cell.head].weight
+    diagonal = tail - rows[cell.row].offset + rows[cell.row + 1].offset + 1
+    if gap == STEP and lattice.steps[tail] & KEEP and cell.head == diagonal:
+        cell.kind = IDLE
+        return True
+    arc = find_arc(lattice, tail, cell.head)
+    cell.kind = arc.kind
+    return arc.length > 0 and exact_weight(lattice, arc, is_rewarded(lattice, fits, arc)) == gap
+
+
+@compiled
+def settle(lattice: Lattice, fits: Array, tail: int) -> int:
+    """Give a cell its best real arc, given the weights after it. Return the number of arcs tried."""
     cell = lattice.cells[tail]
-    for index in range(grow_arcs(lattice, tail, lattice.last_row, 1 << 30)):
-        arc = grown_arc(lattice, tail, lattice.heads[index])
-        weight = exact_weight(lattice, arc, is_rewarded(lattice, fits, arc))
-        weight += lattice.cells[arc.head].weight
-        if index == 0 or weight < cell.weight:
-            cell.weight, cell.head, cell.kind = weight, arc.head, arc.kind
+    count = grow_arcs(lattice, tail, lattice.last_row, 1 << 30)
+    if count:
+        cell.weight = lightest_shortcut(lattice, fits, tail)
+    for index in range(count):
+        head = lattice.heads[index]
+        gap = cell.weight - lattice.cells[head].weight
+        if may_weigh_at_most(lattice.reach[head].length, gap):
+            arc = grown_arc(lattice, tail, head)
+            weight = exact_weight(lattice, arc, is_rewarded(lattice, fits, arc))
+            if weight <= gap:  # Among equals, the furthest head leaves least in doubt.
+                cell.weight, cell.head, cell.kind = weight + lattice.cells[head].weight, head, arc.kind
+    return count

@@ -3,7 +3,7 @@
 import math
 
 from .arcs import IDLE, Arc, grow_arcs, grown_arc, stored_arc
-from .fits import count_taxes, exact_weight, is_rewarded
+from .fits import count_taxes, exact_weight, is_rewarded, may_weigh_at_most
 from .jit import Array, OutOfRoomError, compiled
 from .lattice import DELETE, DIAGONAL, INSERT, column_of
 from .path import settle
@@ -94,8 +94,10 @@ def _weigh_tight_entries(lattice: Lattice, space: Workspace, list_length: int) -
     count = 0
     for index in range(list_length):
         arc = stored_arc(space.entries[index])
-        rewarded = is_rewarded(lattice, space.fits, arc)
         gap = lattice.cells[arc.tail].weight - lattice.cells[arc.head].weight
+        if not may_weigh_at_most(arc.length, gap):
+            continue
+        rewarded = is_rewarded(lattice, space.fits, arc)
         if gap == exact_weight(lattice, arc, rewarded):
             weight = float(-list_length if rewarded else arc.length)
             for _ in range(count_taxes(lattice, arc, rewarded)):

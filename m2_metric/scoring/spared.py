@@ -14,16 +14,27 @@ def is_spared(lattice: Lattice, tail: int, head: int, columns: Array) -> bool:
 
     Reads the arc list backwards from the arc's own entry, which usually takes a step or two.
     """
-    own_via = vertex_at(lattice, lattice.cells[head].row - 1, column_of(lattice, head) - 1)
-    idle_entries = 0  # counts the arc itself
-    for via in range(own_via, 0, -1):
-        if lattice.steps[via]:
-            last_tail = tail if via == own_via else via - 1
-            idle, unbroken = _trailing_idle_entries(lattice, via, last_tail, columns)
-            idle_entries += idle
-            if not unbroken:
-                break
+    via = vertex_at(lattice, lattice.cells[head].row - 1, column_of(lattice, head) - 1)
+    idle_entries, unbroken = _trailing_idle_entries(lattice, via, tail, columns)  # with the arc's own
+    if unbroken:
+        idle_entries += _idle_run_before(lattice, via, columns)
     return idle_entries % 2 == 0
+
+
+@compiled
+def _idle_run_before(lattice: Lattice, via: int, columns: Array) -> int:
+    """The parity of the run of idle entries that ends where the offers at `via` begin."""
+    cells = lattice.cells
+    earlier, idle_entries, unbroken = via, 0, True
+    while unbroken and earlier and cells[earlier].idle_before == NONE:
+        earlier -= 1
+        if lattice.steps[earlier]:
+            idle, unbroken = _trailing_idle_entries(lattice, earlier, earlier, columns)
+            idle_entries += idle
+    if unbroken and earlier:
+        idle_entries += cells[earlier].idle_before
+    cells[via].idle_before = idle_entries % 2
+    return idle_entries % 2
 
 
 @compiled
@@ -35,31 +46,41 @@ def _trailing_idle_entries(
     must_keep = lattice.steps[via] & (INSERT | DELETE | KEEP) == KEEP
     budget = lattice.max_keeps - must_keep
     idle_entries = 0
+    first, last = via_column + 1, via_column  # the columns of the row below that can reach `via`
     for row in range(via_row, -1, -1):
         bounds = lattice.rows[row]
-        last = min(bounds.last, via_column)
-        right = _TOO_MANY
-        diagonal = below[last + 1].keeps if last < via_column else _TOO_MANY
-        reachable = False
-        for column in range(last, bounds.first - 1, -1):
-            tail, down = bounds.offset + column, below[column].keeps
-            steps = lattice.steps[tail] & (INSERT if row == via_row else ~0)
+        column, first_below, last_below = min(bounds.last, last), first, last
+        diagonal = below[column + 1].keeps if first <= column + 1 <= last else _TOO_MANY
+        right, last = _TOO_MANY, NONE
+        while column >= bounds.first and (column >= first_below - 1 or right <= budget):
+            tail = bounds.offset + column
+            down = below[column].keeps if first_below <= column <= last_below else _TOO_MANY
             # The fewest keeps from here to `via` rule out most tails without growing their arcs.
-            keeps = 0 if tail == via else right if steps & INSERT else _TOO_MANY
-            if steps & DELETE:
-                keeps = min(keeps, down)
-            if steps & DIAGONAL:
-                keeps = min(keeps, diagonal + (1 if steps & KEEP else 0))
+            keeps = 0 if tail == via else _fewest_keeps(lattice.steps[tail], right, down, diagonal)
             below[column].keeps, right, diagonal = keeps, keeps, down
-            reachable |= keeps <= budget
-            if keeps <= budget and tail <= last_tail:
-                idle, unbroken = _trailing_idle_offers(lattice, tail, via_row, via_column)
+            if keeps <= budget:
+                first, last = column, max(last, column)
+            if keeps <= budget and tail <= last_tail and tail != via:
+                if must_keep and keeps == via_row - row == via_column - column:
+                    idle, unbroken = 1, True  # Only keeps lead to `via`, and only a keep leads on.
+                else:
+                    idle, unbroken = _trailing_idle_offers(lattice, tail, via_row, via_column)
                 idle_entries += idle
                 if not unbroken:
                     return idle_entries, False
-        if not reachable:
+            column -= 1
+        if last == NONE:
             break
     return idle_entries, True
+
+
+@compiled
+def _fewest_keeps(steps: int, right: int, down: int, diagonal: int) -> int:
+    return min(
+        right if steps & INSERT else _TOO_MANY,
+        down if steps & DELETE else _TOO_MANY,
+        diagonal + (steps & KEEP != 0) if steps & DIAGONAL else _TOO_MANY,
+    )
 
 
 @compiled

@@ -36,6 +36,7 @@ CELL = np.dtype(
         ("fit", "i4"),  # the latest fitting arc that starts here
         ("row", "i4"),
         ("kind", "u1"),
+        ("idle_before", "i1"),  # the parity of the idle run before this cell's offers, once known
     ]
 )
 # The arc from the tail under study to the cell. Length 0 means that there is none.
@@ -68,6 +69,8 @@ ENTRY = np.dtype(
 )
 LABEL = np.dtype([("distance", "f8"), ("entry", "i4"), ("slot", "i4")])
 
+LANES = 64
+
 
 class Lattice(NamedTuple):
     """Rule 1's steps for one sentence. Cells are numbered in sorted order from 0 to `end`."""
@@ -96,6 +99,9 @@ class Workspace(NamedTuple):
     labels: Array
     entries: Array
     spare_entries: Array
+    lane_tails: Array
+    lane_floors: Array
+    lane_arcs: Array
 
 
 def allocate(tokens: int, table_cells: int, room: int) -> Workspace:
@@ -117,4 +123,7 @@ def allocate(tokens: int, table_cells: int, room: int) -> Workspace:
         labels=np.empty(cells, LABEL),
         entries=np.empty(room, ENTRY),
         spare_entries=np.empty(room, ENTRY),
+        lane_tails=np.empty(LANES, np.int64),
+        lane_floors=np.empty(LANES, np.int64),
+        lane_arcs=np.empty((2, tokens + 1, LANES), np.int32),
     )

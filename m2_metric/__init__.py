@@ -1,3 +1,46 @@
+"""The M2 (MaxMatch) score for grammatical error correction."""
+
+from pathlib import Path
+
+from .analysis.breakdown import Breakdown, breakdown
+from .analysis.comparison import Comparison, SystemScore, compare
+from .integrations.dataset import load_m2_dataset
+from .integrations.trainer import make_compute_metrics
+from .reports.html import html_report
+from .reports.terminal import text_report
+from .scoring.corpus import Counts
+from .scoring.edits import Edit, GoldEdit
+from .scoring.errors import M2Error, M2Warning
 from .scoring.gold import Gold
-from .scoring.scorer import score
-from .scoring.errors import M2Warning
+from .scoring.options import VERSION
+from .scoring.result import Result, SentenceResult
+from .scoring.scorer import SentenceScores, score, sentence_scores
+
+__version__ = VERSION
+
+METRIC_PATH = str(Path(__file__).with_name("m2_metric.py"))
+"""What to pass to `evaluate.load`."""
+
+__all__ = [
+    "METRIC_PATH",
+    "Breakdown",
+    "Comparison",
+    "Counts",
+    "Edit",
+    "Gold",
+    "GoldEdit",
+    "M2Error",
+    "M2Warning",
+    "Result",
+    "SentenceResult",
+    "SentenceScores",
+    "SystemScore",
+    "breakdown",
+    "compare",
+    "html_report",
+    "load_m2_dataset",
+    "make_compute_metrics",
+    "score",
+    "sentence_scores",
+    "text_report",
+]

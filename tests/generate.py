@@ -11,7 +11,9 @@ def block(source, *annotations):
             texts = [corrections] if isinstance(corrections, str) else corrections
             field = "||".join(text or "-NONE-" for text in texts)
             error_type = kind[0] if kind else "X"
-            lines.append(f"A {start} {end}|||{error_type}|||{field}|||REQUIRED|||-NONE-|||{annotator}")
+            lines.append(
+                f"A {start} {end}|||{error_type}|||{field}|||REQUIRED|||-NONE-|||{annotator}"
+            )
     return "\n".join(lines)
 
 

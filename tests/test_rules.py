@@ -55,9 +55,14 @@ def generated(seed, variant):
 def test_counts_and_edits_follow_the_rules(seed, variant):
     for hypothesis, m2, options, reference, golds in generated(seed, variant):
         for ignore in (False, True):
-            [sentence] = score([hypothesis], [m2], ignore_whitespace_casing=ignore, **options).sentences
+            [sentence] = score(
+                [hypothesis], [m2], ignore_whitespace_casing=ignore, **options
+            ).sentences
             for annotator, gold in enumerate(golds):
-                found = sentence.by_annotator[annotator], [e[:4] for e in sentence.edits_for(annotator)]
+                found = (
+                    sentence.by_annotator[annotator],
+                    [e[:4] for e in sentence.edits_for(annotator)],
+                )
                 assert found == reference.score(gold, ignore), (hypothesis, m2, options, ignore)
 
 

@@ -39,13 +39,14 @@ class Outcomes(NamedTuple):
     proposals: Array  # in the records' order; empty unless edits were asked for
 
 
-def check_size(source_tokens: int, hypothesis: str, place: str) -> None:
+def check_size(source_tokens: int, hypothesis: str, row: int) -> None:
     tokens = len(hypothesis.split(maxsplit=MAX_TOKENS))
     if max(source_tokens, tokens) > MAX_TOKENS or source_tokens * tokens > MAX_CELLS:
         count = f"{tokens:,}" if tokens <= MAX_TOKENS else f"over {MAX_TOKENS:,}"
         raise M2Error(
-            f"{place}: too long to score, with {source_tokens:,} source tokens and {count} "
-            f"predicted. The limit is {MAX_TOKENS:,} for each and {MAX_CELLS:,} for their product"
+            f"sentence {row + 1} (row {row}): too long to score, with {source_tokens:,} source "
+            f"tokens and {count} predicted. The limit is {MAX_TOKENS:,} for each, and "
+            f"{MAX_CELLS:,} for their product"
         )
 
 
@@ -62,7 +63,7 @@ def count_edits(
     characters = np.fromiter(map(len, hypotheses), np.int64, len(hypotheses))
     work = (lengths_of(gold.arrays.sources.starts, sentences) + 1) * (characters + 1)
     for row in (work > MAX_TOKENS).nonzero()[0]:
-        check_size(len(gold.source(sentences[row])), hypotheses[row], f"sentence {row + 1} (row {row})")
+        check_size(len(gold.source(sentences[row])), hypotheses[row], row)
 
     rules = Rules(
         max_keeps=int(min(options.max_unchanged_words, MAX_TOKENS)),
@@ -89,7 +90,7 @@ def count_edits(
     batch_work = np.clip(total // core_count(), _SERIAL_WORK // 2, _BATCH_WORK) + 1
     cuts = np.flatnonzero(np.diff(np.cumsum(work) // batch_work)) + 1
     try:
-        proposals = list(map_on_threads(run, list(itertools.pairwise([0, *cuts, len(work)]))))
+        proposals = map_on_threads(run, list(itertools.pairwise([0, *cuts, len(work)])), "scoring")
     finally:
         abandoned.set()
     return Outcomes(records, starts, np.concatenate(proposals))
@@ -113,7 +114,9 @@ def _make_batch(
         letters = Letters(take(gold.word_letters, source_ids), lowered_letters(hypotheses))
     proposals = 0
     if with_edits:  # A path has at most an edit for each token, and a credit for each gold edit.
-        first_edits = gold.arrays.edit_starts[gold.arrays.annotation_starts[[sentences, sentences + 1]]]
+        first_edits = gold.arrays.edit_starts[
+            gold.arrays.annotation_starts[[sentences, sentences + 1]]
+        ]
         tokens = source_lengths + np.diff(ids.starts)
         proposals = tokens @ np.diff(starts) + np.diff(first_edits, axis=0).sum()
     return Batch(

@@ -9,22 +9,37 @@ from .jit import Array, entry_point
 
 
 class Counts(NamedTuple):
+    """Numbers of edits. The scores also work element by element on arrays of them."""
+
     correct: int
     proposed: int
     gold: int
 
     @property
     def precision(self) -> float:
-        return self.correct / self.proposed if self.proposed else 1.0
+        return _ratio(self.correct, self.proposed, if_empty=1)
 
     @property
     def recall(self) -> float:
-        return self.correct / self.gold if self.gold else 1.0
+        return _ratio(self.correct, self.gold, if_empty=1)
 
     def f_score(self, beta: float = 0.5) -> float:
-        precision, recall = self.precision, self.recall
-        divisor = beta * beta * precision + recall
-        return (1.0 + beta * beta) * precision * recall / divisor if divisor else 0.0
+        precision, recall, weight = self.precision, self.recall, beta * beta
+        return _ratio((1 + weight) * precision * recall, weight * precision + recall, if_empty=0)
+
+    def as_dict(self, beta: float = 0.5) -> dict[str, float]:
+        """The scores and counts, under the keys that the metric uses."""
+        scores = {
+            "precision": self.precision,
+            "recall": self.recall,
+            f"f{beta:g}": self.f_score(beta),
+        }
+        return scores | self._asdict()
+
+
+def _ratio(part: float, whole: float, *, if_empty: int) -> float:
+    empty = whole == 0  # and then so is `part`
+    return (part + empty * if_empty) / (whole + empty)
 
 
 def choose_annotators(outcomes: Outcomes, corpora: Array, beta: float) -> tuple[Array, Array]:
@@ -48,8 +63,14 @@ def _choose(
             best, best_merit = 0, (-1.0, 0, 0.0)
             for outcome in range(starts[hypothesis], starts[hypothesis + 1]):
                 correct = total[0] + records[outcome].correct
-                divisor = beta_squared * (total[2] + records[outcome].gold) + (total[1] + records[outcome].proposed)
-                merit = ((1 + beta_squared) * correct / divisor if divisor else 1.0, correct, -divisor)
+                divisor = beta_squared * (total[2] + records[outcome].gold) + (
+                    total[1] + records[outcome].proposed
+                )
+                merit = (
+                    (1 + beta_squared) * correct / divisor if divisor else 1.0,
+                    correct,
+                    -divisor,
+                )
                 if merit > best_merit:
                     best, best_merit = outcome, merit
             chosen[hypothesis] = best

@@ -35,7 +35,9 @@ def credit_path(
     lattice: Lattice, fits: Array, letters: Letters, once: bool, outcome: Any, proposals: Array
 ) -> None:
     """Fill in the outcome for the path that the cells' heads trace."""
-    outcome.correct, outcome.proposed, outcome.proposals = _count(lattice, fits, letters, once, proposals)
+    outcome.correct, outcome.proposed, outcome.proposals = _count(
+        lattice, fits, letters, once, proposals
+    )
     if once and len(fits) > 1:
         uncapped, _, _ = _count(lattice, fits, letters, False, proposals[:0])
         outcome.credit_withheld = uncapped != outcome.correct

@@ -42,7 +42,9 @@ def _common_prefix(left: list[str], right: list[str]) -> int:
     return length
 
 
-def edits_from(proposals: Iterable[Sequence[int]], source: list[str], hypothesis: list[str]) -> list[Edit]:
+def edits_from(
+    proposals: Iterable[Sequence[int]], source: list[str], hypothesis: list[str]
+) -> list[Edit]:
     """Spell out the kernel's proposal records for one path."""
     edits: dict[tuple[int, int], Edit] = {}
     for start, end, row, last_row, column, last_column, gold_edit in proposals:

@@ -1,7 +1,12 @@
 """What this package raises and warns."""
 
+import contextlib
 import inspect
 import warnings
+from collections.abc import Iterator
+from contextvars import ContextVar
+
+_subject = ContextVar("subject", default="")
 
 
 class M2Error(ValueError):
@@ -12,13 +17,25 @@ class M2Warning(UserWarning):
     """Input that was scored, but perhaps not as its owner means."""
 
 
+@contextlib.contextmanager
+def naming(subject: str) -> Iterator[None]:
+    """Say in each error and warning which of several systems or sets it is about."""
+    token = _subject.set(f"{subject}: ")
+    try:
+        yield
+    except M2Error as error:
+        raise M2Error(f"{subject}: {error}") from None
+    finally:
+        _subject.reset(token)
+
+
 def warn(message: str) -> None:
     """Warn on behalf of the first caller outside this package."""
     package = __name__.partition(".")[0]
     frame, level = inspect.currentframe(), 1
     while frame and frame.f_globals.get("__name__", "").partition(".")[0] == package:
         frame, level = frame.f_back, level + 1
-    warnings.warn(message, M2Warning, stacklevel=level)
+    warnings.warn(_subject.get() + message, M2Warning, stacklevel=level)
 
 
 def excerpt(value: object) -> str:

@@ -35,6 +35,12 @@ def find_fits(lattice: Lattice, annotation: Annotation, space: Workspace) -> int
 
 
 @compiled
+def forget_fits(lattice: Lattice, fits: Array) -> None:
+    for index in range(len(fits)):
+        lattice.cells[fits[index].tail].fit = NONE
+
+
+@compiled
 def _first_insertion_at(edits: Array, position: int) -> int:
     edit = 0
     while not edits[edit].start == edits[edit].end == position:
@@ -56,8 +62,15 @@ def _add_fits(
         shifted = lattice.shifted_spans and 0 < start == end
         for place in range(first - shifted, last + 1):
             row, last_row, column = (start, end, place) if place >= first else (0, 0, start)
-            tail, head = vertex_at(lattice, row, column), vertex_at(lattice, last_row, column + length)
-            if tail == NONE or head <= tail or not spells(annotation, correction, column, column + length):
+            tail, head = (
+                vertex_at(lattice, row, column),
+                vertex_at(lattice, last_row, column + length),
+            )
+            if (
+                tail == NONE
+                or head <= tail
+                or not spells(annotation, correction, column, column + length)
+            ):
                 continue
             arc = find_arc(lattice, tail, head)
             if arc.length == 0 or span_of(lattice, tail, head, arc.kind) != (start, end):

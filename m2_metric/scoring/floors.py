@@ -1,7 +1,7 @@
 """Raise the bounds of many cells at once, where many tied edits fail for the same reason.
 
-`settle` would take one sweep for each. This grows the arcs of LANES tails side by side, in a form of
-rule 2 that compiles to vector instructions. It yields only lower bounds, and decides no path.
+`settle` would take one sweep for each. This grows the arcs of LANES tails side by side, in a form
+of rule 2 that compiles to vector instructions. It yields only lower bounds, and decides no path.
 """
 
 import numpy as np
@@ -73,7 +73,8 @@ def _raise_together(lattice: Lattice, space: Workspace, tails: Array) -> None:
         here, above = space.lane_arcs[row & 1], space.lane_arcs[~row & 1]
         alive = waiting >= 0
         for column in range(max(first_column, bounds.first), bounds.last + 1):
-            cell, has_left, has_above = bounds.offset + column, column > first_column, row > first_row
+            cell = bounds.offset + column
+            has_left, has_above = column > first_column, row > first_row
             diagonal = _steps_at(lattice, row - 1, column - 1) if has_left and has_above else 0
             down = _steps_at(lattice, row - 1, column) if has_above else 0
             right = _steps_at(lattice, row, column - 1) if has_left else 0
@@ -102,7 +103,15 @@ def _steps_at(lattice: Lattice, row: int, column: int) -> int:
 
 @compiled
 def _accept_offers(
-    arcs: Array, diagonal: Array, above: Array, left: Array, steps: int, shift: int, max_keeps: int, onward: int, floors: Array
+    arcs: Array,
+    diagonal: Array,
+    above: Array,
+    left: Array,
+    steps: int,
+    shift: int,
+    max_keeps: int,
+    onward: int,
+    floors: Array,
 ) -> bool:
     """Rule 2 at one head, for every lane. Return whether any lane has an arc to it."""
     narrow = np.int32  # twice as many lanes to an instruction

@@ -2,61 +2,42 @@
 
 import functools
 import hashlib
-import re
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, overload
+from collections.abc import Iterable, Sequence
 
-from .errors import M2Error, excerpt
-from .m2_format import Block, BlockError, parse_block, split_blocks
+from .errors import M2Error
+from .m2_text import M2Text, as_blocks
 from .packing import Packed, pack
-from .rows import as_list
-from .textfiles import FilePath, name_of, read_text, with_line_feeds
+from .parallel import blocks_from_parallel
+from .rows import Sentences
+from .textfiles import with_line_feeds
 
 _CACHED_GOLDS = 8
 _CACHED_CHARACTERS = 20_000_000  # in one gold
 
 
-class Gold(Sequence[str]):
-    """Prepared references. It is also the sequence of its M2 blocks."""
+class Gold(M2Text):
+    """Prepared references, from `from_file`, `from_blocks` or `from_parallel`.
 
-    def __init__(self, blocks: Sequence[str], file_name: str | None = None, first_line: int = 1) -> None:
-        """Use `from_file`, `from_blocks` or `from_parallel`."""
+    It is also the sequence of its M2 blocks.
+    """
+
+    def __init__(
+        self, blocks: Sequence[str], file_name: str | None = None, first_line: int = 1
+    ) -> None:
+        super().__init__(blocks, file_name, first_line)
         if not blocks:
-            raise M2Error(f"{file_name or 'references'}: empty, there are no sentences")
-        self._blocks, self._file_name, self._first_line = blocks, file_name, first_line
+            raise M2Error("references: empty, there are no sentences")
         self._tidy = pack(self.parsed(), tidy=True)
 
     @classmethod
-    def from_file(cls, path: FilePath) -> "Gold":
-        """Read an M2 file, which may be gzipped."""
-        blocks, first_line = split_blocks(read_text(path)), 1
-        if not blocks[0].strip():
-            first_line += blocks.pop(0).count("\n") + 1
-        return cls(blocks, name_of(path), first_line)
-
-    @classmethod
-    def from_blocks(cls, blocks: Iterable[str]) -> "Gold":
-        """Take one M2 block, an S line and its A lines, for each sentence."""
-        return cls(as_blocks(blocks))
-
-    def __len__(self) -> int:
-        return len(self._blocks)
-
-    @overload
-    def __getitem__(self, index: int) -> str: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[str]: ...
-    def __getitem__(self, index: int | slice) -> str | list[str]:
-        if isinstance(index, slice):
-            return [block.strip() for block in self._blocks[index]]
-        return self._blocks[index].strip()
+    def from_parallel(
+        cls, sources: Sentences, corrections: Iterable[str | Sequence[str]]
+    ) -> "Gold":
+        """Derive the edits from tokenized text: for each source a correction, or a list of them."""
+        return cls(blocks_from_parallel(sources, corrections))
 
     def __repr__(self) -> str:
         return f"<Gold of {len(self):,} sentences>"
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        # Only the text is stored, so that any later version can load it.
-        return Gold, (self._blocks, self._file_name, self._first_line)
 
     @functools.cached_property
     def sources(self) -> list[str]:
@@ -80,31 +61,8 @@ class Gold(Sequence[str]):
     def _as_written(self) -> Packed:
         return pack(self.parsed(), tidy=False)
 
-    def parsed(self) -> Iterator[Block]:
-        for index, block in enumerate(self._blocks):
-            try:
-                yield parse_block(block)
-            except BlockError as error:
-                raise M2Error(f"{self.place(index, error.line_offset)}: {error}") from None
-
-    def place(self, index: int, line_offset: int = 0) -> str:
-        """Where a line of a block is, in the terms that the user knows."""
-        if self._file_name is None:
-            return f"references, row {index}" + (f", line {line_offset + 1}" if line_offset else "")
-        above = sum(block.count("\n") + 1 for block in self._blocks[:index])
-        return f"{self._file_name}, line {self._first_line + above + line_offset}"
-
 
 References = Gold | Iterable[str]
-
-
-def as_blocks(references: Iterable[str]) -> tuple[str, ...]:
-    blocks = tuple(as_list(references, "references"))
-    if not set(map(type, blocks)) <= {str}:
-        for row, block in enumerate(blocks):
-            if not isinstance(block, str):
-                raise M2Error(f"references, row {row}: expected an M2 block as a string, not {excerpt(block)}")
-    return blocks
 
 
 def as_gold(references: References) -> Gold:

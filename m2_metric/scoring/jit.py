@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event, types
+from numba.core import event
 from numba.core.registry import CPUDispatcher
 from numpy.typing import NDArray
 
@@ -32,12 +32,12 @@ class OutOfRoomError(Exception):
     """A kernel filled one of its arrays. The caller tries again with larger ones."""
 
 
-class _CompiledOnce(CPUDispatcher):
+class _CompiledOnce(CPUDispatcher):  # type: ignore[misc]
     """Takes every integer as int64, where Numba would compile for each width and constant."""
 
     def get_call_template(self, args: Any, kws: Any) -> Any:
         widened = (
-            numba.int64 if isinstance(kind, types.Integer) else types.unliteral(kind)
+            numba.int64 if isinstance(kind, numba.types.Integer) else numba.types.unliteral(kind)
             for kind in args
         )
         return super().get_call_template(tuple(widened), kws)
@@ -73,7 +73,7 @@ def _source_digest() -> str:
     return hashlib.sha256(sources).hexdigest()[:12]
 
 
-class _CompileNotice(event.Listener):
+class _CompileNotice(event.Listener):  # type: ignore[misc]
     shown = False
 
     def on_start(self, event: event.Event) -> None:

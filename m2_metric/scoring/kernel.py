@@ -2,16 +2,17 @@
 
 from typing import NamedTuple
 
-from .bound import bound_weights, is_disputed, mark_irregular_fits
+from .bound import bound_weights
 from .credit import credit_path
-from .fits import find_fits
+from .fits import find_fits, forget_fits
 from .jit import NONE, Array, compiled, entry_point
 from .lattice import build_lattice
 from .packing import PackedGold
 from .path import confirm_path, refine_path
-from .replay import list_arcs, replay_bellman_ford
 from .ragged import Ragged
+from .replay import list_arcs, replay_bellman_ford
 from .sentence import Annotation, Letters, same
+from .tally import is_disputed, tally_fits
 from .workspace import Lattice, Workspace
 
 _WORK_PER_CALL = 1 << 23  # cells and arcs; Python can act on Ctrl-C only between calls
@@ -38,9 +39,9 @@ class Batch(NamedTuple):
 @entry_point
 def score_batch(gold: PackedGold, batch: Batch, rules: Rules, space: Workspace) -> None:
     """Carry on with the batch, for a bounded time."""
-    index, written = batch.progress[0], batch.progress[1]
     work = 0
-    while index < len(batch.sentences) and work < _WORK_PER_CALL:
+    while batch.progress[0] < len(batch.sentences) and work < _WORK_PER_CALL:
+        index, written = batch.progress[0], batch.progress[1]
         sentence = batch.sentences[index]
         tokens, starts = gold.sources
         source = tokens[starts[sentence] : starts[sentence + 1]]
@@ -48,51 +49,49 @@ def score_batch(gold: PackedGold, batch: Batch, rules: Rules, space: Workspace) 
         hypothesis = tokens[starts[index] : starts[index + 1]]
         outcomes = batch.outcomes[batch.outcome_starts[index] : batch.outcome_starts[index + 1]]
         edit_starts = gold.edit_starts[gold.annotation_starts[sentence] :]
-        for place in range(len(outcomes)):
-            outcomes[place].gold = edit_starts[place + 1] - edit_starts[place]
-            outcomes[place].shared_tokens = len(source)
 
+        shared_tokens = len(source)
         if len(source) != len(hypothesis) or not same(source, 0, hypothesis, 0, len(source)):
             end, vertices, shared_tokens = build_lattice(source, hypothesis, space)
             lattice = Lattice(
-                space.rows, space.steps, space.cells, space.reach, space.heads,
-                len(source), end, rules.max_keeps, rules.shifted_spans,
+                space.rows, space.steps, space.cells, space.reach, space.heads, len(source), end,
+                rules.max_keeps, rules.shifted_spans, vertices <= rules.replay_limit,
             )  # fmt: skip
-            letters = _letters_of(batch, index)
+            letters, wants_edits = _letters_of(batch, index), len(batch.proposals) > 0
             list_length = 0  # The arc list is built at most once, when an annotator needs it.
             unfitted = NONE  # Annotators whom no arc fits share one path.
             for place in range(len(outcomes)):
                 edits = gold.edits[edit_starts[place] : edit_starts[place + 1]]
                 annotation = Annotation(edits, gold.corrections, hypothesis)
                 fits = space.fits[: find_fits(lattice, annotation, space)]
-                outcome = outcomes[place]
-                outcome.shared_tokens = shared_tokens
-                if len(fits) == 0 and len(batch.proposals) == 0:
+                if len(fits) == 0 and not wants_edits:
                     if unfitted != NONE:
-                        outcome.proposed = outcomes[unfitted].proposed
+                        outcomes[place].proposed = outcomes[unfitted].proposed
                         continue
                     unfitted = place
-                mark_irregular_fits(lattice, fits, edits, letters)
 
-                replayable = vertices <= rules.replay_limit
-                bound_weights(lattice, fits, letters, space.columns, False, replayable)
-                if not replayable:
+                tally_fits(lattice, fits, edits, letters)
+                bound_weights(lattice, fits, letters, space.columns, False)
+                if not lattice.replayable:
                     refine_path(lattice, fits, letters, space)
                 elif (
-                    len(batch.proposals)
+                    wants_edits
                     or is_disputed(lattice.cells[0].tally)
                     or not confirm_path(lattice, fits, space, 0)
                 ):
                     list_length = list_length or list_arcs(lattice, space)
                     replay_bellman_ford(lattice, space, list_length)
 
-                credit_path(lattice, fits, letters, rules.credit_once, outcome, batch.proposals[written:])
-                written += outcome.proposals
+                proposals = batch.proposals[written:]
+                credit_path(lattice, fits, letters, rules.credit_once, outcomes[place], proposals)
+                forget_fits(lattice, fits)
+                written += outcomes[place].proposals
                 work += end + list_length
-                for fit in range(len(fits)):
-                    lattice.cells[fits[fit].tail].fit = NONE
-        index += 1
-        batch.progress[0], batch.progress[1] = index, written
+
+        for place in range(len(outcomes)):
+            outcomes[place].gold = edit_starts[place + 1] - edit_starts[place]
+            outcomes[place].shared_tokens = shared_tokens
+        batch.progress[0], batch.progress[1] = index + 1, written
 
 
 @compiled

@@ -64,7 +64,9 @@ def build_lattice(source: Array, hypothesis: Array, space: Workspace) -> tuple[i
     if end >= len(space.cells):
         raise OutOfRoomError
     for row in range(last_row + 1):
-        for cell in range(rows[row].offset + rows[row].first, rows[row].offset + rows[row].last + 1):
+        for cell in range(
+            rows[row].offset + rows[row].first, rows[row].offset + rows[row].last + 1
+        ):
             blank = space.cells[cell]
             blank.row, blank.fit, blank.idle_before = row, NONE, NONE
     return end, prefix + vertices + suffix, last_row - (n - m + distance) // 2
@@ -138,7 +140,7 @@ def _fill_tables(
 
 @compiled
 def _best_steps(insert: int, delete: int, diagonal: int) -> tuple[int, int]:
-    best = min(insert, min(delete, diagonal))  # noqa: PLW3301 - keeps `insert` off the slow chain
+    best = min(delete, diagonal, insert)
     return best, (insert == best) | (delete == best) << 2 | (diagonal == best) << 4
 
 
@@ -169,6 +171,10 @@ def _keep_optimal_steps(
             column += 1
         above_first, above_last, above_offset = first, last, cell - first
         bounds = rows[prefix + row]
-        bounds.first, bounds.last, bounds.offset = prefix + first, prefix + last, above_offset - prefix
+        bounds.first, bounds.last, bounds.offset = (
+            prefix + first,
+            prefix + last,
+            above_offset - prefix,
+        )
         cell += last - first + 1
     return cell - 1, vertices

@@ -23,11 +23,25 @@ class Options:
 
     def __post_init__(self) -> None:
         beta, keeps = self.beta, self.max_unchanged_words
-        self._require("beta", _is_a(beta, numbers.Real) and 0 <= beta <= 1e6, "a number from 0 to 1,000,000")
-        self._require("max_unchanged_words", _is_a(keeps, numbers.Integral) and keeps >= 0, "a whole number, 0 or more")
-        self._require("ignore_whitespace_casing", isinstance(self.ignore_whitespace_casing, bool | np.bool_), "True or False")
+        self._require(
+            "beta", _is_a(beta, numbers.Real) and 0 <= beta <= 1e6, "a number from 0 to 1,000,000"
+        )
+        self._require(
+            "max_unchanged_words",
+            _is_a(keeps, numbers.Integral) and keeps >= 0,
+            "a whole number, 0 or more",
+        )
+        self._require(
+            "ignore_whitespace_casing",
+            isinstance(self.ignore_whitespace_casing, bool | np.bool_),
+            "True or False",
+        )
         self._require("variant", self.variant in VARIANTS, f"one of {', '.join(VARIANTS)}")
-        self._require("tokenize", self.tokenize in (None, *TOKENIZERS), f"one of {', '.join(TOKENIZERS)}, or None")
+        self._require(
+            "tokenize",
+            self.tokenize in (None, *TOKENIZERS),
+            f"one of {', '.join(TOKENIZERS)}, or None",
+        )
         object.__setattr__(self, "beta", float(beta))
 
     def _require(self, name: str, holds: bool, expected: str) -> None:
@@ -43,10 +57,6 @@ class Options:
     @property
     def is_standard(self) -> bool:
         return self.variant == "standard"
-
-    @property
-    def f_key(self) -> str:
-        return f"f{self.beta:g}"
 
     def signature(self, gold_digest: str) -> str:
         return (

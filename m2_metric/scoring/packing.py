@@ -15,7 +15,9 @@ from .m2_format import Block, RawEdit, tidied
 from .ragged import Ragged
 from .vocabulary import Vocabulary, index_words, lowered_letters
 
-GOLD_EDIT = np.dtype([(name, "i4") for name in ("start", "end", "first_correction", "end_correction")])
+GOLD_EDIT = np.dtype(
+    [(name, "i4") for name in ("start", "end", "first_correction", "end_correction")]
+)
 
 _NEVER_MATCHES = (-2,)
 
@@ -44,14 +46,18 @@ class Packed:
 
     def source(self, sentence: int) -> list[str]:
         ids, starts = self.arrays.sources
-        return list(map(self.words.__getitem__, ids[starts[sentence] : starts[sentence + 1]].tolist()))
+        return list(
+            map(self.words.__getitem__, ids[starts[sentence] : starts[sentence + 1]].tolist())
+        )
 
 
 def pack(blocks: Iterable[Block], *, tidy: bool) -> Packed:
     words: defaultdict[str, int] = defaultdict(itertools.count().__next__)
     word_id = words.__getitem__
     sources, edits, corrections = array("i"), array("i"), array("i")
-    source_starts, annotation_starts, edit_starts, correction_starts = (array("q", [0]) for _ in range(4))
+    source_starts, annotation_starts, edit_starts, correction_starts = (
+        array("q", [0]) for _ in range(4)
+    )
     annotators = array("q")
     known: dict[tuple[str, ...], tuple[int, int]] = {}
     first_untidy = None
@@ -60,7 +66,9 @@ def pack(blocks: Iterable[Block], *, tidy: bool) -> Packed:
         first = len(correction_starts) - 1
         for text in texts:
             # The NUS scorer compares with tokens joined by single spaces.
-            corrections.extend(map(word_id, text.split()) if _is_tokenized(text) else _NEVER_MATCHES)
+            corrections.extend(
+                map(word_id, text.split()) if _is_tokenized(text) else _NEVER_MATCHES
+            )
             correction_starts.append(len(corrections))
         known[texts] = first, first + len(texts)
         return known[texts]
@@ -71,7 +79,7 @@ def pack(blocks: Iterable[Block], *, tidy: bool) -> Packed:
         for annotator, own_edits in edits_by_annotator.items():
             if _may_be_untidy(own_edits) and (tidy_edits := tidied(own_edits)) != own_edits:
                 first_untidy = first_untidy or (sentence, annotator)
-                own_edits = tidy_edits if tidy else own_edits  # noqa: PLW2901
+                own_edits = tidy_edits if tidy else own_edits
             for start, end, texts, _ in own_edits:
                 edits.fromlist([start, end, *(known.get(texts) or add_corrections(texts))])
             annotators.append(annotator)

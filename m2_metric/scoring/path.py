@@ -15,8 +15,8 @@ def refine_path(lattice: Lattice, fits: Array, letters: Letters, space: Workspac
     """Raise bounds that prove too low and pass again, until a real path attains the bound.
 
     Nearly always the first path is real. If not, two remedies get more effort each round.
-    Treating a failed cell's neighbours helps where many tails fail at one head. Settling every cell,
-    from the end backwards, helps where edits fail all over the lattice.
+    Treating a failed cell's neighbours helps where many tails fail at one head. Settling every
+    cell, from the end backwards, helps where edits fail all over the lattice.
     """
     rounds, neighbours, exact_from = 0, 0, lattice.end
     while not confirm_path(lattice, fits, space, neighbours):
@@ -24,7 +24,7 @@ def refine_path(lattice: Lattice, fits: Array, letters: Letters, space: Workspac
         while budget > 0 and exact_from > 0:
             exact_from -= 1
             budget -= settle(lattice, fits, exact_from)
-        bound_weights(lattice, fits, letters, space.columns, True, False)
+        bound_weights(lattice, fits, letters, space.columns, True)
         rounds, neighbours = rounds + 1, min(2 * neighbours + 8, lattice.end)
 
 
@@ -65,7 +65,7 @@ def _attains_bound(lattice: Lattice, fits: Array, tail: int) -> bool:
 
 @compiled
 def settle(lattice: Lattice, fits: Array, tail: int) -> int:
-    """Give a cell its best real arc, given the weights after it. Return the number of arcs tried."""
+    """Give a cell its best real arc, given the weights after it. Return how many it has."""
     cell = lattice.cells[tail]
     count = grow_arcs(lattice, tail, lattice.last_row, 1 << 30)
     if count:
@@ -77,5 +77,9 @@ def settle(lattice: Lattice, fits: Array, tail: int) -> int:
             arc = grown_arc(lattice, tail, head)
             weight = exact_weight(lattice, arc, is_rewarded(lattice, fits, arc))
             if weight <= gap:  # Among equals, the furthest head leaves least in doubt.
-                cell.weight, cell.head, cell.kind = weight + lattice.cells[head].weight, head, arc.kind
+                cell.weight, cell.head, cell.kind = (
+                    weight + lattice.cells[head].weight,
+                    head,
+                    arc.kind,
+                )
     return count

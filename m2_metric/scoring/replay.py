@@ -2,7 +2,7 @@
 
 import math
 
-from .arcs import IDLE, Arc, grow_arcs, grown_arc, stored_arc
+from .arcs import IDLE, grow_arcs, grown_arc, stored_arc
 from .fits import count_taxes, exact_weight, is_rewarded, may_weigh_at_most
 from .jit import Array, OutOfRoomError, compiled
 from .lattice import DELETE, DIAGONAL, INSERT, column_of
@@ -48,7 +48,9 @@ def _collect_entries(lattice: Lattice, entries: Array) -> int:
             if count + arc.multiplicity > len(entries):
                 raise OutOfRoomError
             accepted = lattice.reach[arc.head].accepted
-            above = lattice.rows[lattice.cells[arc.head].row - 1].offset + column_of(lattice, arc.head)
+            above = lattice.rows[lattice.cells[arc.head].row - 1].offset + column_of(
+                lattice, arc.head
+            )
             for _ in range(arc.multiplicity):
                 entry = entries[count]
                 entry.tail, entry.head, entry.length, entry.multiplicity, entry.kind = arc

@@ -1,9 +1,10 @@
 """A corpus score, and the details behind it, which are worked out when asked for."""
 
+import dataclasses
 import functools
 import itertools
 from collections.abc import Sequence
-from typing import NamedTuple, overload
+from typing import Any, overload
 
 import numpy as np
 
@@ -20,8 +21,15 @@ _PAGE = 64  # Edits are found for this many sentences at once, which spreads the
 class Result:
     """What `score` returns."""
 
-    def __init__(self, gold: Gold, hypotheses: list[str], outcomes: Outcomes, options: Options) -> None:
-        self.gold, self.hypotheses, self.outcomes, self.options = gold, hypotheses, outcomes, options
+    def __init__(
+        self, gold: Gold, hypotheses: list[str], outcomes: Outcomes, options: Options
+    ) -> None:
+        self.gold, self.hypotheses, self.outcomes, self.options = (
+            gold,
+            hypotheses,
+            outcomes,
+            options,
+        )
         in_order = np.arange(len(hypotheses)).reshape(-1, 1)
         totals, self._chosen = choose_annotators(outcomes, in_order, options.beta)
         self.counts = Counts(*totals[0].tolist())
@@ -40,11 +48,14 @@ class Result:
 
     def as_dict(self) -> dict[str, float]:
         """The scores and counts, under the keys that the metric uses."""
-        scores = {"precision": self.precision, "recall": self.recall, self.options.f_key: self.f_score}
-        return scores | self.counts._asdict()
+        return self.counts.as_dict(self.options.beta)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Only the inputs are stored, so that any later version can load it.
+        return _rescore, (self.gold, self.hypotheses, dataclasses.asdict(self.options))
 
     def __repr__(self) -> str:
-        return f"<Result P={self.precision:.4f} R={self.recall:.4f} F{self.options.beta:g}={self.f_score:.4f} {self.counts}>"
+        return f"<Result {self.as_dict()}>"
 
     def _proposals(self, index: int) -> list[list[list[int]]]:
         """The sentence's proposal records, for each of its annotators."""
@@ -56,10 +67,21 @@ class Result:
             sentences = np.arange(first, first + len(hypotheses))
             found = count_edits(gold, sentences, hypotheses, self.options, with_edits=True)
             proposals = iter(found.proposals.tolist())
-            page = [list(itertools.islice(proposals, count)) for count in found.records["proposals"].tolist()]
+            page = [
+                list(itertools.islice(proposals, count))
+                for count in found.records["proposals"].tolist()
+            ]
             self._page = first, page
         starts = self.outcomes.starts
         return page[starts[index] - starts[first] : starts[index + 1] - starts[first]]
+
+
+def _rescore(gold: Gold, hypotheses: list[str], keywords: dict[str, Any]) -> Result:
+    options = Options(**keywords)
+    packed = gold.packed(tidy=options.is_standard)
+    return Result(
+        gold, hypotheses, count_edits(packed, np.arange(len(gold)), hypotheses, options), options
+    )
 
 
 class SentenceResult:
@@ -87,7 +109,10 @@ class SentenceResult:
     def by_annotator(self) -> dict[int, Counts]:
         annotators = self._result.gold.packed().annotators[self._outcomes].tolist()
         records = self._result.outcomes.records[self._outcomes].tolist()
-        return {annotator: Counts(*record[:3]) for annotator, record in zip(annotators, records, strict=True)}
+        return {
+            annotator: Counts(*record[:3])
+            for annotator, record in zip(annotators, records, strict=True)
+        }
 
     @property
     def counts(self) -> Counts:
@@ -110,7 +135,9 @@ class SentenceResult:
         edits = self._block.edits[annotator]
         return [
             GoldEdit(start, end, " ".join(self.source[start:end]), corrections, error_type)
-            for start, end, corrections, error_type in (tidied(edits) if self._result.options.is_standard else edits)
+            for start, end, corrections, error_type in (
+                tidied(edits) if self._result.options.is_standard else edits
+            )
         ]
 
     @functools.cached_property

@@ -16,7 +16,9 @@ def as_list(rows: Any, name: str) -> list[Any]:
     if hasattr(rows, "tolist"):  # NumPy, torch, pandas and Arrow
         rows = rows.tolist()
     if isinstance(rows, str | bytes):
-        raise M2Error(f"{name} must be a list with one row per sentence, not the bare string {excerpt(rows)}")
+        raise M2Error(
+            f"{name} must be a list with one row per sentence, not the bare string {excerpt(rows)}"
+        )
     if isinstance(rows, Mapping | AbstractSet) or not isinstance(rows, Iterable):
         raise M2Error(f"{name} must be a list with one row per sentence, not {excerpt(rows)}")
     if isinstance(rows, Sequence):
@@ -53,8 +55,22 @@ def as_text(sentence: Any, place: str) -> str:
     return text
 
 
-def check_counts(predictions: int, references: int, names: tuple[str, str] = ("predictions", "references")) -> None:
+def check_counts(
+    predictions: int, references: int, names: tuple[str, str] = ("predictions", "references")
+) -> None:
     if predictions != references:
         raise M2Error(
             f"unequal numbers of sentences: {predictions} in {names[0]}, {references} in {names[1]}"
         )
+
+
+def as_indices(indices: Iterable[int]) -> list[int]:
+    rows = as_list(indices, "indices")
+    if not set(map(type, rows)) <= {int}:
+        rows = [index.tolist() if hasattr(index, "tolist") else index for index in rows]
+    for row, index in enumerate(rows):
+        if type(index) is not int or not 0 <= index < 1 << 63:
+            raise M2Error(
+                f"indices, row {row}: expected a whole number, 0 or more, not {excerpt(index)}"
+            )
+    return rows

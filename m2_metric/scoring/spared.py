@@ -15,7 +15,9 @@ def is_spared(lattice: Lattice, tail: int, head: int, columns: Array) -> bool:
     Reads the arc list backwards from the arc's own entry, which usually takes a step or two.
     """
     via = vertex_at(lattice, lattice.cells[head].row - 1, column_of(lattice, head) - 1)
-    idle_entries, unbroken = _trailing_idle_entries(lattice, via, tail, columns)  # with the arc's own
+    idle_entries, unbroken = _trailing_idle_entries(
+        lattice, via, tail, columns
+    )  # with the arc's own
     if unbroken:
         idle_entries += _idle_run_before(lattice, via, columns)
     return idle_entries % 2 == 0
@@ -89,7 +91,11 @@ def _trailing_idle_offers(lattice: Lattice, tail: int, row: int, column: int) ->
     grow_arcs(lattice, tail, min(row + 1, lattice.last_row), column + 1)
     idle = 0
     for step, down, right in ((DIAGONAL, 1, 1), (DELETE, 1, 0), (INSERT, 0, 1)):
-        head = vertex_at(lattice, row + down, column + right) if row + down <= lattice.last_row else NONE
+        head = (
+            vertex_at(lattice, row + down, column + right)
+            if row + down <= lattice.last_row
+            else NONE
+        )
         held = lattice.reach[head]
         if head != NONE and held.length and held.accepted & step:
             if held.keeps < held.length:

@@ -35,9 +35,9 @@ def with_line_feeds(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def read_lines(path: FilePath, expected: int = 0) -> list[str]:
-    """The file's lines, less any blank ones at the end beyond the `expected` number."""
-    lines = read_text(path).split("\n")
+def lines_of(text: str, expected: int = 0) -> list[str]:
+    """A file's lines, less any blank ones at the end beyond the `expected` number."""
+    lines = text.split("\n")
     if not lines[-1]:
         lines.pop()
     while len(lines) > expected and not lines[-1].strip():

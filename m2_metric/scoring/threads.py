@@ -1,22 +1,38 @@
 """Spread work that releases the GIL over the available cores."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+import sys
+import time
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 Task = TypeVar("Task")
 Answer = TypeVar("Answer")
 
+_QUIET_SECONDS = 0.5
+
 
 def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def map_on_threads(function: Callable[[Task], Answer], tasks: Sequence[Task]) -> Iterator[Answer]:
+def map_on_threads(
+    function: Callable[[Task], Answer], tasks: Sequence[Task], label: str
+) -> list[Answer]:
+    """The answers in order. On a terminal, work that takes a while shows its progress."""
+    answers: list[Answer] = []
+    progress, quiet_until = "", time.monotonic() + _QUIET_SECONDS
     # A pool that outlived the call would hang forked workers, and Numba's own would kill them.
     pool = ThreadPoolExecutor(core_count())
     try:
-        yield from pool.map(function, tasks)
+        for answer in pool.map(function, tasks):
+            answers.append(answer)
+            if time.monotonic() > quiet_until and sys.stderr and sys.stderr.isatty():
+                progress = f"{label} {len(answers) / len(tasks):4.0%}"
+                print(f"\r{progress}", end="", file=sys.stderr, flush=True)
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+        pool.shutdown(wait=len(answers) == len(tasks), cancel_futures=True)
+        if progress:
+            print(f"\r{' ' * len(progress)}\r", end="", file=sys.stderr, flush=True)
+    return answers

@@ -38,7 +38,7 @@ def token_ids(vocabulary: Vocabulary, texts: Sequence[str]) -> Ragged:
 
 def lowered_letters(texts: Sequence[str]) -> Ragged:
     """The letters of every token of the texts, lowered one by one as Python 2 does it."""
-    lowered = " ".join([*texts, ""]).replace("Σ", "σ").replace("İ", "i").lower()  # noqa: RUF001
+    lowered = " ".join([*texts, ""]).replace("Σ", "σ").replace("İ", "i").lower()
     codes = _code_points(lowered)
     is_letter = ~_IS_SPACE[np.minimum(codes, _LAST_SPACE + 1)]
     ends_token = ~is_letter[1:][is_letter[:-1]]

@@ -31,7 +31,7 @@ COLUMN = np.dtype(
 CELL = np.dtype(
     [
         ("weight", "i8"),
-        ("tally", "i4"),
+        ("tally", "i8"),
         ("head", "i4"),
         ("fit", "i4"),  # the latest fitting arc that starts here
         ("row", "i4"),
@@ -41,8 +41,10 @@ CELL = np.dtype(
 )
 # The arc from the tail under study to the cell. Length 0 means that there is none.
 REACH = np.dtype([("length", "i4"), ("keeps", "i2"), ("accepted", "u1"), ("inserts_first", "?")])
+# An arc, and a gold edit that it fits.
 FIT = np.dtype(
     [
+        ("tally", "i8"),
         ("tail", "i4"),
         ("head", "i4"),
         ("edit", "i4"),
@@ -51,11 +53,11 @@ FIT = np.dtype(
         ("multiplicity", "u1"),
         ("kind", "u1"),
         ("rewarded", "?"),
-        ("irregular", "?"),  # its credit depends on more than its being on the path
     ]
 )
 # Arcs from one tail to `heads` neighbouring cells, each listed `copies` times.
 SEGMENT = np.dtype([("tail", "i4"), ("head", "i4"), ("heads", "i4"), ("copies", "i4")])
+# An entry of the arc list. `via` is the vertex at which its offer was accepted.
 ENTRY = np.dtype(
     [
         ("weight", "f8"),
@@ -67,9 +69,10 @@ ENTRY = np.dtype(
         ("kind", "u1"),
     ]
 )
+# A cell's state while the arc list is sorted and swept.
 LABEL = np.dtype([("distance", "f8"), ("entry", "i4"), ("slot", "i4")])
 
-LANES = 64
+LANES = 64  # tails whose arcs grow side by side
 
 
 class Lattice(NamedTuple):
@@ -84,6 +87,7 @@ class Lattice(NamedTuple):
     end: int
     max_keeps: int
     shifted_spans: bool  # rule 9
+    replayable: bool  # small enough for ties to go as in the NUS scorer
 
 
 class Workspace(NamedTuple):

@@ -1,0 +1,1 @@
+"""What lies behind a score: significance, error types and corrected text."""

@@ -1,0 +1,14 @@
+"""Apply an annotator's edits to the source."""
+
+from ..scoring.m2_format import RawEdit, tidied
+
+
+def corrected(source: list[str], edits: list[RawEdit]) -> str:
+    """Take edits in order of span, each with its first correction, and skip any that overlaps."""
+    tokens: list[str] = []
+    done = 0
+    for start, end, corrections, _ in tidied(edits):
+        if start >= done:
+            tokens += source[done:start] + corrections[0].split()
+            done = end
+    return " ".join(tokens + source[done:])

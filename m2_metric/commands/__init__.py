@@ -1,0 +1,1 @@
+"""The `m2scorer` and `m2-metric` commands."""

@@ -14,8 +14,9 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
-from numba.core.registry import CPUDispatcher
 from numpy.typing import NDArray
+
+from .linking import Helper
 
 Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -32,21 +33,9 @@ class OutOfRoomError(Exception):
     """A kernel filled one of its arrays. The caller tries again with larger ones."""
 
 
-class _CompiledOnce(CPUDispatcher):  # type: ignore[misc]
-    """Takes every integer as int64, where Numba would compile for each width and constant."""
-
-    def get_call_template(self, args: Any, kws: Any) -> Any:
-        widened = (
-            numba.int64 if isinstance(kind, numba.types.Integer) else numba.types.unliteral(kind)
-            for kind in args
-        )
-        return super().get_call_template(tuple(widened), kws)
-
-
 def compiled(function: Function) -> Function:
     """Compile a function that only other compiled functions call."""
-    options = {"nopython": True, "no_cpython_wrapper": True, **_OPTIONS}
-    return cast(Function, _CompiledOnce(function, targetoptions=options))
+    return cast(Function, Helper(function, _OPTIONS))
 
 
 def entry_point(function: Function) -> Function:
@@ -79,7 +68,7 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
     def on_start(self, event: event.Event) -> None:
         if not _CompileNotice.shown:
             _CompileNotice.shown = True
-            print("m2_metric: compiling for this machine, about 15 seconds", file=sys.stderr)
+            print("m2_metric: compiling for this machine, which takes some seconds", file=sys.stderr)
 
     def on_end(self, event: event.Event) -> None:
         pass

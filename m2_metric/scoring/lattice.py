@@ -41,7 +41,7 @@ def build_lattice(source: Array, hypothesis: Array, space: Workspace) -> tuple[i
     Return the last cell, the number of vertices and the number of tokens in common.
     """
     rows, steps, last_row = space.rows, space.steps, len(source)
-    prefix = _forced_keeps(source, hypothesis)
+    prefix = _forced_keeps(source[::1], hypothesis[::1])  # strided, to share one compilation
     source, hypothesis = source[prefix:], hypothesis[prefix:]
     suffix = _forced_keeps(source[::-1], hypothesis[::-1])
     n, m = len(source) - suffix, len(hypothesis) - suffix

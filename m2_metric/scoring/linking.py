@@ -1,0 +1,52 @@
+"""Numba's dispatcher for functions that only other compiled functions call.
+
+By default Numba compiles such a helper once for every integer width and constant that it is called
+with, and optimizes and emits machine code for each copy, although only the copy linked into an
+entry point ever runs. Leaving that out halves the time of the first run. This is the one module
+that relies on Numba's internals, and it changes nothing outside these classes.
+"""
+
+from types import SimpleNamespace
+from typing import Any
+
+import numba
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+from numba.core.registry import CPUDispatcher
+
+
+class Helper(CPUDispatcher):  # type: ignore[misc]
+    def __init__(self, function: Any, options: dict[str, Any]) -> None:
+        options = {"nopython": True, "no_cpython_wrapper": True, **options}
+        super().__init__(function, targetoptions=options, pipeline_class=_Pipeline)
+
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        widened = (
+            numba.int64 if isinstance(kind, numba.types.Integer) else numba.types.unliteral(kind)
+            for kind in args
+        )
+        return super().get_call_template(tuple(widened), kws)
+
+
+class _Pipeline(Compiler):  # type: ignore[misc]
+    def compile_extra(self, function: Any) -> Any:
+        self.state.library = _LinkOnlyLibrary(self.state.targetctx.codegen(), function.__name__)
+        return super().compile_extra(function)
+
+
+class _LinkOnlyLibrary(JITCodeLibrary):  # type: ignore[misc]
+    """Holds LLVM code for an entry point to link and optimize, and never loads it."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._final_module.data_layout
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+    @property
+    def codegen(self) -> Any:
+        # With no loaded code, there is nowhere to store the function's Python environment.
+        return SimpleNamespace(set_env=lambda *_: None) if self._finalized else self._codegen

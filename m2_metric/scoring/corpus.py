@@ -1,11 +1,13 @@
 """From counts per sentence and annotator to the corpus's precision, recall and F."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .batches import Outcomes
-from .jit import Array, entry_point
+from .jit import Array, compiled, entry_point, unsigned
+
+Merit = tuple[float, int, float]  # of an annotator: the running F, then the tie-breaks
 
 
 class Counts(NamedTuple):
@@ -59,21 +61,30 @@ def _choose(
 ) -> None:
     for place in range(corpora.shape[0]):
         for corpus in range(corpora.shape[1]):
-            hypothesis, total = corpora[place, corpus], totals[corpus]
-            best, best_merit = 0, (-1.0, 0, 0.0)
-            for outcome in range(starts[hypothesis], starts[hypothesis + 1]):
-                correct = total[0] + records[outcome].correct
-                divisor = beta_squared * (total[2] + records[outcome].gold) + (
-                    total[1] + records[outcome].proposed
-                )
-                merit = (
-                    (1 + beta_squared) * correct / divisor if divisor else 1.0,
-                    correct,
-                    -divisor,
-                )
-                if merit > best_merit:
-                    best, best_merit = outcome, merit
-            chosen[hypothesis] = best
-            total[0] += records[best].correct
-            total[1] += records[best].proposed
-            total[2] += records[best].gold
+            hypothesis, total = unsigned(corpora[place, corpus]), totals[corpus]
+            best, end = starts[hypothesis], starts[hypothesis + unsigned(1)]
+            if end - best > 1:
+                best_merit = _merit(total, records[unsigned(best)], beta_squared)
+                for outcome in range(best + 1, end):
+                    merit = _merit(total, records[unsigned(outcome)], beta_squared)
+                    if _exceeds(merit, best_merit):
+                        best, best_merit = outcome, merit
+            chosen[hypothesis], record = best, records[unsigned(best)]
+            total[0] += record.correct
+            total[1] += record.proposed
+            total[2] += record.gold
+
+
+@compiled
+def _merit(total: Array, record: Any, beta_squared: float) -> Merit:
+    correct = total[0] + record.correct
+    divisor = beta_squared * (total[2] + record.gold) + (total[1] + record.proposed)
+    return (1 + beta_squared) * correct / divisor if divisor else 1.0, correct, -divisor
+
+
+@compiled
+def _exceeds(one: Merit, other: Merit) -> bool:
+    """`one > other`, which Numba would compile to slower code."""
+    if one[0] != other[0]:
+        return one[0] > other[0]
+    return one[1] > other[1] or (one[1] == other[1] and one[2] > other[2])

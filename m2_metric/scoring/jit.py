@@ -16,7 +16,7 @@ import numba
 from numba.core import event
 from numpy.typing import NDArray
 
-from .linking import Helper
+from .numba_internals import Helper, QuickCache
 
 Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -44,7 +44,7 @@ def entry_point(function: Function) -> Function:
     function.__qualname__ += f"_{_source_digest()}"
     kernel = numba.njit(function, nogil=True, **_OPTIONS)
     with contextlib.suppress(RuntimeError):  # No folder is writable: compile in each process.
-        kernel.enable_caching()
+        kernel._cache = QuickCache(function)
 
     @functools.wraps(function)
     def call(*arguments: Any) -> Any:
@@ -68,7 +68,9 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
     def on_start(self, event: event.Event) -> None:
         if not _CompileNotice.shown:
             _CompileNotice.shown = True
-            print("m2_metric: compiling for this machine, which takes some seconds", file=sys.stderr)
+            print(
+                "m2_metric: compiling for this machine, which takes some seconds", file=sys.stderr
+            )
 
     def on_end(self, event: event.Event) -> None:
         pass

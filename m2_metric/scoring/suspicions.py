@@ -12,6 +12,7 @@ from .retokenize import is_mark
 
 _SAMPLE = 24
 _RUNS_EXAMINED = 12
+_RUN_LENGTH = 10
 _SHIFTS = (1, -1, 2, -2, 3, -3, 4, -4, 5, -5)
 
 
@@ -73,9 +74,13 @@ def warn_if_shifted(gold: Packed, hypotheses: list[str], outcomes: Outcomes) -> 
     in_run = unlike[:-1] & unlike[1:]
     in_run[1:] &= ~unlike[:-2]
     for first in in_run.nonzero()[0][:_RUNS_EXAMINED].tolist():
-        rows = range(first, min(first + 4, len(hypotheses)))
-        shifts = [_shift_of(gold, hypotheses, row) for row in rows if unlike[row]]
-        if shift := next((shift for shift in shifts if shift and shifts.count(shift) > 1), 0):
+        rows = first + unlike[first : first + _RUN_LENGTH].nonzero()[0]
+        # A slip of a few lines that mends itself is the system's own error.
+        enough = max(2, min(_RUN_LENGTH, len(hypotheses) - first) // 2 + 1)
+        if len(rows) < enough:
+            continue
+        shifts = [_shift_of(gold, hypotheses, row) for row in rows.tolist()]
+        if shift := next((shift for shift in shifts if shift and shifts.count(shift) >= enough), 0):
             warn(
                 f"the predictions look shifted against the gold from line {first + 1} on: "
                 f"they match the sources {abs(shift)} {'later' if shift > 0 else 'earlier'}. "

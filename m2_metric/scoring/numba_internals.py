@@ -1,21 +1,40 @@
-"""Numba's dispatcher for functions that only other compiled functions call.
+"""Work that Numba does by default and that these kernels do not need.
 
-By default Numba compiles such a helper once for every integer width and constant that it is called
-with, and optimizes and emits machine code for each copy, although only the copy linked into an
-entry point ever runs. Leaving that out halves the time of the first run. This is the one module
-that relies on Numba's internals, and it changes nothing outside these classes.
+This is the one module that relies on Numba's internals. It changes nothing outside its own classes.
 """
 
+import contextlib
 from types import SimpleNamespace
 from typing import Any
 
 import numba
+from numba.core.caching import FunctionCache
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.registry import CPUDispatcher
 
 
+class QuickCache(FunctionCache):  # type: ignore[misc]
+    """Loads machine code without first importing the whole compiler, which takes far longer."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        with contextlib.suppress(OSError):
+            return self._load_overload(sig, target_context)
+        return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with contextlib.suppress(OSError):  # A full disk should not stop the scoring.
+            super().save_overload(sig, data)
+
+
 class Helper(CPUDispatcher):  # type: ignore[misc]
+    """A function that only other compiled functions call.
+
+    Numba would compile it again for each integer width and constant that it is called with, and
+    optimize and load each copy, although only the one linked into an entry point ever runs. That
+    would double the time of the first run.
+    """
+
     def __init__(self, function: Any, options: dict[str, Any]) -> None:
         options = {"nopython": True, "no_cpython_wrapper": True, **options}
         super().__init__(function, targetoptions=options, pipeline_class=_Pipeline)

@@ -16,7 +16,7 @@ import numba
 from numba.core import event
 from numpy.typing import NDArray
 
-from .numba_internals import Helper, QuickCache
+from .numba_internals import EntryPointPipeline, Helper, QuickCache
 
 Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -42,7 +42,7 @@ def entry_point(function: Function) -> Function:
     """Compile a function that Python calls: it releases the GIL and is cached on disk."""
     # Numba checks only the entry point's own file for changes, so the cache's name covers the rest.
     function.__qualname__ += f"_{_source_digest()}"
-    kernel = numba.njit(function, nogil=True, **_OPTIONS)
+    kernel = numba.njit(function, nogil=True, pipeline_class=EntryPointPipeline, **_OPTIONS)
     with contextlib.suppress(RuntimeError):  # No folder is writable: compile in each process.
         kernel._cache = QuickCache(function)
 

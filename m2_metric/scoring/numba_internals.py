@@ -37,7 +37,7 @@ class Helper(CPUDispatcher):  # type: ignore[misc]
 
     def __init__(self, function: Any, options: dict[str, Any]) -> None:
         options = {"nopython": True, "no_cpython_wrapper": True, **options}
-        super().__init__(function, targetoptions=options, pipeline_class=_Pipeline)
+        super().__init__(function, targetoptions=options, pipeline_class=_HelperPipeline)
 
     def get_call_template(self, args: Any, kws: Any) -> Any:
         widened = (
@@ -48,9 +48,22 @@ class Helper(CPUDispatcher):  # type: ignore[misc]
 
 
 class _Pipeline(Compiler):  # type: ignore[misc]
+    library_class: type
+
     def compile_extra(self, function: Any) -> Any:
-        self.state.library = _LinkOnlyLibrary(self.state.targetctx.codegen(), function.__name__)
+        self.state.library = self.library_class(self.state.targetctx.codegen(), function.__name__)
+        self.state.library.enable_object_caching()
         return super().compile_extra(function)
+
+
+class _WholeProgramLibrary(JITCodeLibrary):  # type: ignore[misc]
+    """Tells LLVM that nothing else calls the helpers, so that it may inline and specialize them."""
+
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if function.linkage.name == "linkonce_odr":
+                function.linkage = "internal"
+        super()._optimize_final_module()
 
 
 class _LinkOnlyLibrary(JITCodeLibrary):  # type: ignore[misc]
@@ -69,3 +82,11 @@ class _LinkOnlyLibrary(JITCodeLibrary):  # type: ignore[misc]
     def codegen(self) -> Any:
         # With no loaded code, there is nowhere to store the function's Python environment.
         return SimpleNamespace(set_env=lambda *_: None) if self._finalized else self._codegen
+
+
+class EntryPointPipeline(_Pipeline):
+    library_class = _WholeProgramLibrary
+
+
+class _HelperPipeline(_Pipeline):
+    library_class = _LinkOnlyLibrary

@@ -17,6 +17,11 @@ def block(source, *annotations):
     return "\n".join(lines)
 
 
+# With the prediction "x b c d e f g h i j", TORN's best annotator depends on the running totals.
+EASY = block("a b", [(0, 1, "x")])
+TORN = block("a b c d e f g h i j", [(0, 1, "x"), *[(k, k + 1, "y") for k in range(2, 10)]], [])
+
+
 def random_case(rng, longest=9):
     """A source, a hypothesis and annotations, over so few words that alignments tie."""
     words = WORDS[: rng.choice([1, 2, 2, 3, 4, 6, 10])]

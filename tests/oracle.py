@@ -1,7 +1,6 @@
 """A slow, literal reading of the rules in docs/algorithm.md. It shares no code with the package."""
 
 from collections import defaultdict
-from fractions import Fraction
 from typing import NamedTuple
 
 
@@ -83,23 +82,24 @@ class Sentence:
         *place, text = self.edit(arc)
         return place == [start, end, " ".join(self.source[start:end])] and text in corrections
 
-    def weights(self, gold, tax):
-        weights = {arc: self.arcs[arc].length for arc in self.entries}
+    def weights(self, gold, unit, tax):
+        reward = -unit * len(self.entries)
+        weights = {arc: unit * self.arcs[arc].length for arc in self.entries}
         insertions = defaultdict(list)
         for arc in self.entries:
             start, end, _, _ = self.edit(arc)
             if start == end:
                 insertions[start].append(arc)
             elif any(self.fits(arc, edit) for edit in gold):
-                weights[arc] = -len(self.entries)
+                weights[arc] = reward
             elif not self.is_idle(arc):
                 weights[arc] += tax
         for position, entries in insertions.items():
             available = [edit for edit in gold if edit[:2] == (position, position)]
-            self.ration(sorted(entries), available, weights, tax)
+            self.ration(sorted(entries), available, weights, reward, tax)
         return weights
 
-    def ration(self, entries, available, weights, tax):
+    def ration(self, entries, available, weights, reward, tax):
         front, back, at_front = 0, len(entries) - 1, True
         while front <= back:
             at_front = at_front or front == back
@@ -110,12 +110,12 @@ class Sentence:
                 weights[arc] += tax
                 at_front = not at_front
             elif at_front:
-                weights[arc], available = -len(self.entries), available[fitting[0] + 1 :]
+                weights[arc], available = reward, available[fitting[0] + 1 :]
                 while front < len(entries) and entries[front][0] != arc[1]:
                     weights[entries[front]] += tax
                     front += 1
             else:
-                weights[arc], available = -len(self.entries), available[: fitting[-1]]
+                weights[arc], available = reward, available[: fitting[-1]]
                 while back >= 0 and entries[back][1] != arc[0]:
                     weights[entries[back]] += tax
                     back -= 1
@@ -133,7 +133,7 @@ class Sentence:
 
     def score(self, gold, ignore_whitespace_casing):
         """The counts and the proposed edits."""
-        _, last_arc = self.bellman_ford(self.entries, self.weights(gold, 0.001))
+        _, last_arc = self.bellman_ford(self.entries, self.weights(gold, 1, 0.001))
         path, vertex = [], self.end
         while vertex != (0, 0):
             path.insert(0, last_arc[vertex])
@@ -151,11 +151,11 @@ class Sentence:
 
     def is_exactly_optimal(self, gold, edit_arcs):
         """Whether these arcs, joined by idle ones, make a lightest path in exact arithmetic."""
-        weights = self.weights(gold, Fraction(1, 1000))
+        weights = self.weights(gold, 1000, 1)
         entries = sorted(set(self.entries))
         allowed = [arc for arc in entries if arc in edit_arcs or self.is_idle(arc)]
         # A bonus on each of the given arcs makes the path through all of them stand out.
-        bonus = 10**9
+        bonus = 10**15
         favoured = {arc: weights[arc] - bonus * (arc in edit_arcs) for arc in allowed}
         attained = self.bellman_ford(allowed, favoured)[0].get(self.end)
         return attained == self.bellman_ford(entries, weights)[0][self.end] - bonus * len(edit_arcs)

@@ -66,19 +66,39 @@ def test_counts_and_edits_follow_the_rules(seed, variant):
                 assert found == reference.score(gold, ignore), (hypothesis, m2, options, ignore)
 
 
+def large_search(hypothesis, m2, options):
+    """Each annotator's edit arcs, as found by the search that large lattices get."""
+    gold = Gold.from_blocks([m2]).packed(tidy=options["variant"] == "standard")
+    found = count_edits(
+        gold, np.arange(1), [hypothesis], Options(**options), with_edits=True, replay_limit=0
+    )
+    for path in np.split(found.proposals, np.cumsum(found.records["proposals"])[:-1]):
+        ends = path[["row", "column", "last_row", "last_column"]].tolist()
+        yield {(arc[:2], arc[2:]) for arc in ends}
+
+
 @pytest.mark.parametrize("variant", VARIANTS)
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_search_for_large_lattices_is_exactly_optimal(seed, variant):
     for hypothesis, m2, options, reference, golds in generated(seed, variant):
-        gold = Gold.from_blocks([m2]).packed(tidy=variant == "standard")
-        found = count_edits(
-            gold, np.arange(1), [hypothesis], Options(**options), with_edits=True, replay_limit=0
-        )
-        paths = np.split(found.proposals, np.cumsum(found.records["proposals"])[:-1])
-        for edits, path in zip(golds, paths, strict=True):
-            ends = path[["row", "column", "last_row", "last_column"]].tolist()
-            arcs = {(arc[:2], arc[2:]) for arc in ends}
+        for edits, arcs in zip(golds, large_search(hypothesis, m2, options), strict=True):
             assert reference.is_exactly_optimal(edits, arcs), (hypothesis, m2, options)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_search_for_large_lattices_where_the_bound_is_loose(seed):
+    """Periodic texts make rule 2's greed bite, so that the search takes many rounds."""
+    rng = random.Random(seed)
+    for _ in range(25):
+        periods = [rng.choices("abc", k=rng.randint(2, 6)) for _ in range(2)]
+        source, hypothesis = ((period * 15)[: rng.randint(18, 30)] for period in periods)
+        edits = [
+            (start, start + 1, [""]) for start in sorted(rng.sample(range(18), rng.randint(0, 2)))
+        ]
+        options = {"variant": "standard", "max_unchanged_words": rng.choice([1, 2, 3, 5])}
+        reference = oracle.Sentence(source, hypothesis, options["max_unchanged_words"], "standard")
+        [arcs] = large_search(" ".join(hypothesis), block(" ".join(source), edits), options)
+        assert reference.is_exactly_optimal(edits, arcs), (source, hypothesis, edits, options)
 
 
 @pytest.mark.skipif("NUMBA_BOUNDSCHECK" in os.environ, reason="bounds checks are on already")

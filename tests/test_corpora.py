@@ -1,0 +1,124 @@
+"""Public corpora with recorded answers."""
+
+import ast
+import csv
+import functools
+import gzip
+import re
+import warnings
+
+import pytest
+
+from m2_metric import Gold, M2Warning, breakdown, score
+from m2_metric.scoring.textfiles import lines_of, read_text
+
+gold_of = functools.cache(Gold.from_file)
+
+
+def lines(path):
+    return lines_of(read_text(path), expected=10**9)
+
+
+def scored(predictions, gold, **options):
+    """The result and the warnings."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", M2Warning)
+        return score(predictions, gold, **options), [str(one.message) for one in caught]
+
+
+def assert_counts(result, counts_file):
+    for sentence, line in zip(result.sentences, lines(counts_file), strict=True):
+        found = " ".join("{}:{}/{}/{}".format(a, *c) for a, c in sentence.by_annotator.items())
+        assert line in (found, "?"), (counts_file, sentence.index)
+
+
+def test_every_recorded_total(data):
+    rows = list(csv.DictReader(lines(data / "scores.tsv"), delimiter="\t"))
+    assert rows
+    for row in rows:
+        gold, predictions = gold_of(data / row["gold"]), lines(data / row["system"])
+        result, messages = scored(predictions, gold, variant=row["variant"])
+        assert result.counts == tuple(
+            int(row[key]) for key in ("correct", "proposed", "gold_edits")
+        )
+        for key in ("precision", "recall", "f0.5"):
+            assert f"{result.as_dict()[key]:.4f}" == row[key]
+        assert not any("shifted" in message for message in messages), row
+        assert any("untokenized" in message for message in messages) == ("nelb" in row["system"])
+
+
+def test_every_recorded_sentence(data):
+    files = sorted(data.glob("*/counts/*.counts"))
+    assert files
+    for path in files:
+        corpus, (gold, system) = path.parents[1], path.stem.split(".", 1)
+        predictions = lines(corpus / "systems" / f"{system}.txt")
+        assert_counts(
+            scored(predictions, gold_of(corpus / f"{gold}.m2"), variant="nus-master")[0], path
+        )
+
+
+@pytest.mark.parametrize("name", ["ngram-loop", "noise", "one-word", "sentence-loop", "shifted"])
+def test_degenerate_output(data, name):
+    path = data / "conll14" / "degenerate" / f"{name}.txt"
+    result, messages = scored(lines(path), gold_of(data / "conll14" / "gold.m2"))
+    assert_counts(result, path.with_suffix(".counts"))
+    assert ["shifted against the gold from line 1 " in message for message in messages] == [
+        True
+    ] * (name == "shifted")
+
+
+def test_verbose_report(data, command):
+    def values(report):
+        for line in report.split("\n"):
+            label, value = re.fullmatch(r"([^:=]*)[:=]?(.*)", line).groups()
+            if label.strip() in ("EDIT SEQ", "GOLD EDITS", "CORRECT EDITS"):
+                yield label, ast.literal_eval(value.strip())
+            elif re.fullmatch(r" \d\.\d+", value):
+                yield label, pytest.approx(float(value), abs=1e-11)
+            elif not line.startswith(("!", "&", "*")):
+                yield label, value.rstrip()
+
+    corpus = data / "conll14"
+    run = command(
+        "m2scorer", "-v", "--variant", "nus-3.2", corpus / "systems/AMU.txt", corpus / "gold.m2"
+    )
+    expected = gzip.decompress((corpus / "AMU.verbose.txt.gz").read_bytes()).decode()
+    found = [(label, getattr(value, "expected", value)) for label, value in values(run.stdout)]
+    assert found == list(values(expected))
+
+
+@pytest.mark.parametrize(
+    ("name", "size"),
+    [("nlpcc18-cherrant-char", 2000), ("estgec-l2-dev", 1692), ("tartu-l1-test", 1453)],
+)
+def test_unusual_gold_files_load(data, name, size):
+    assert len(Gold.from_file(data / "formats" / f"{name}.m2")) == size
+
+
+@pytest.mark.parametrize(("corpus", "floor"), [("conll14", 0.672), ("bea19-dev", 0.665)])
+def test_untokenized_english(data, corpus, floor):
+    gold, text = gold_of(data / corpus / "gold.m2"), lines(data / corpus / "untokenized/T5-11B.txt")
+    assert score(text, gold, tokenize="source").f_score >= floor
+    with pytest.warns(M2Warning, match="untokenized"):
+        score(text, gold)
+
+
+@pytest.mark.parametrize(
+    "system", ["falko-merlin-dev/systems/magec.txt", "zaebuc-dev/systems/bart.txt"]
+)
+def test_untokenized_german_and_arabic(data, system):
+    gold, tokenized = gold_of((data / system).parents[1] / "gold.m2"), lines(data / system)
+    text = [re.sub(r" ([.,!?:;)،؛؟])", r"\1", line).replace("( ", "(") for line in tokenized]
+    assert score(text, gold, tokenize="source").f_score > score(tokenized, gold).f_score - 0.005
+
+
+@pytest.mark.parametrize(
+    "system", ["bea19-dev/systems/T5-11B.txt", "estgec-l2-test/systems/nelb.txt"]
+)
+def test_parallel_text_and_breakdown(data, system):
+    gold, predictions = gold_of((data / system).parents[1] / "gold.m2"), lines(data / system)
+    assert scored(predictions, Gold.from_parallel(gold.sources, predictions))[0].f_score == 1
+    result, _ = scored(predictions, gold, variant="nus-3.2")
+    parts = breakdown(result).by_operation.values()
+    assert tuple(map(sum, zip(*parts, strict=True))) == result.counts

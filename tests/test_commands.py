@@ -116,12 +116,17 @@ def test_text_make_and_sentences(command, gold_file, tmp_path):
         assert command("m2-metric", *arguments, cwd=tmp_path).returncode == 0
     corrected = (tmp_path / "first.txt").read_text("utf-8").splitlines()
     assert corrected[0] == "The cat sat on the mat ."
-    candidates = "".join(f"{line}\nnonsense\n" for line in corrected)
+    candidates = "".join(f"{line}\n{line} nonsense\n" for line in corrected)
     run = command(
         "m2-metric", "sentences", "made.m2", "-", "--candidates", 2, cwd=tmp_path, input=candidates
     )
     heading, *rows = (line.split("\t") for line in run.stdout.splitlines())
-    assert [row[heading.index("f_score")] for row in rows] == ["1.0000", "0.0000"] * 12
+    columns = dict(zip(heading, zip(*rows, strict=True), strict=True))
+    assert columns["f_score"][::2] == ("1.0000",) * 12
+    assert columns["correct"][1::2] == columns["correct"][::2]
+    assert [int(count) - 1 for count in columns["proposed"][1::2]] == [
+        int(count) for count in columns["proposed"][::2]
+    ]
 
 
 def test_an_upgrade_recompiles_even_where_nothing_is_writable(tmp_path):
@@ -130,7 +135,8 @@ def test_an_upgrade_recompiles_even_where_nothing_is_writable(tmp_path):
         tmp_path / "m2_metric",
         ignore=shutil.ignore_patterns("__pycache__"),
     )
-    program = "from m2_metric.scoring.vocabulary import *; print(token_ids(index_words(['a']), ['a']).values[0])"
+    program = "from m2_metric.scoring.vocabulary import *\n"
+    program += "print(token_ids(index_words(['a']), ['a']).values[0])"
 
     def run(**variables):
         environment = {key: value for key, value in os.environ.items() if key != "NUMBA_CACHE_DIR"}

@@ -16,6 +16,9 @@ from m2_metric import M2Error, M2Warning, load_m2_dataset, make_compute_metrics,
 transformers = pytest.importorskip("transformers")
 tiny = pytest.importorskip("tiny_model", exc_type=ImportError)
 
+# The tiny model loops on a row that it was not trained on.
+pytestmark = pytest.mark.filterwarnings("ignore:.*generations were cut")
+
 EXAMPLES = Path(__file__).parents[1] / "examples"
 INPUTS = {"include_for_metrics": ["inputs"]}
 BY_LENGTH = (
@@ -132,6 +135,7 @@ def test_rows_with_the_same_labels(model, tokenizer, rows, expected, tmp_path):
         tiny.make_trainer(model, tokenizer, data, tmp_path, **BY_LENGTH).evaluate()
 
 
+@pytest.mark.filterwarnings("error::m2_metric.M2Warning")
 def test_cut_generations_warn_once(model, tokenizer, rows, tmp_path):
     trainer = tiny.make_trainer(model, tokenizer, rows, tmp_path, generation_max_length=3)
     with pytest.warns(M2Warning, match="11 of 11 generations were cut"):
@@ -166,7 +170,8 @@ def python(*arguments, processes=1):
     if processes > 1:
         with socket.create_server(("127.0.0.1", 0)) as free:
             port = free.getsockname()[1]
-        launcher = f"-m torch.distributed.run --nproc-per-node {processes} --master-addr 127.0.0.1 --master-port {port}".split()
+        launcher = ["-m", "torch.distributed.run", f"--nproc-per-node={processes}"]
+        launcher += ["--master-addr=127.0.0.1", f"--master-port={port}"]
     run = subprocess.run(
         [sys.executable, *launcher, *map(str, arguments)],
         capture_output=True,

@@ -1,6 +1,6 @@
 """A word-level tokenizer, a tiny T5 and a Seq2SeqTrainer over the example data.
 
-As a script it takes a checkpoint, an output file and a JSON list of settings, and evaluates with each.
+As a script it evaluates a checkpoint with each of a JSON list of settings, into an output file.
 """
 
 import json

@@ -1,0 +1,50 @@
+"""Time m2_metric beside other scorers, and print the ratios as Markdown tables.
+
+T is the time that the first peer takes on the first system.
+"""
+
+import argparse
+import os
+import platform
+import warnings
+
+import features
+import growth
+import peers
+import worst_cases
+from timing import Corpus, Report
+
+import m2_metric
+
+PARTS = {"growth": growth.measure, "worst-cases": worst_cases.measure, "features": features.measure}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("gold", metavar="GOLD")
+    parser.add_argument("systems", metavar="SYSTEM", nargs="+")
+    parser.add_argument(
+        "--peer",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("NAME", "COMMAND"),
+        help="a scorer that takes SYSTEM GOLD and prints the NUS scorer's three lines",
+    )
+    parser.add_argument("--timeout", type=float, default=60, help="seconds for one run of a peer")
+    parser.add_argument(
+        "--also", nargs="+", choices=PARTS, default=[], help="more tables, on the first system"
+    )
+    arguments = parser.parse_args()
+
+    warnings.simplefilter("ignore", m2_metric.M2Warning)
+    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    corpora = [Corpus.read(arguments.gold, system) for system in arguments.systems]
+    report = Report()
+    peers.measure(corpora, dict(arguments.peer), arguments.timeout, report)
+    for part in arguments.also:
+        PARTS[part](corpora[0], report)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,62 @@
+"""A seeded search for the slowest sentences of up to 512 x 512 tokens, with ten annotators."""
+
+import random
+import statistics
+import time
+
+from timing import block
+
+from m2_metric import Gold, score
+from m2_metric.scoring.options import VARIANTS
+
+_SEEDS = range(2000)
+_LONGEST = 512
+
+
+def hostile_case(seed):
+    """A prediction, its M2 block and options, drawn to make many alignments tie."""
+    rng = random.Random(seed)
+    words = [f"w{number}" for number in range(rng.choice([1, 2, 3, 5, 20, 500]))]
+
+    def text():
+        length = rng.choice([_LONGEST, rng.randint(1, _LONGEST), rng.randint(1, 70)])
+        period = rng.choices(words, k=rng.choice([length, rng.randint(1, 8)]))
+        return (period * length)[:length]
+
+    source = text()
+    prediction = rng.choice(
+        [text(), text(), rng.sample(source, len(source)), [word.upper() for word in text()]]
+    )
+
+    def edit():
+        start = rng.randint(0, len(source))
+        end = min(len(source), start + rng.choice([0, 0, 1, 1, 2, 5]))
+        column, length = rng.randrange(len(prediction)), rng.randint(start == end, 3)
+        return start, end, " ".join(prediction[column : column + length])
+
+    most_edits = rng.choice([1, 5, 20, 200])
+    annotations = [{edit() for _ in range(rng.randint(1, most_edits))} for _ in range(10)]
+    options = {
+        "max_unchanged_words": rng.choice([0, 1, 2, 2, 2, 3, 10, 1000]),
+        "ignore_whitespace_casing": rng.random() < 0.25,
+        "variant": rng.choice(VARIANTS),
+    }
+    return " ".join(prediction), block(source, *annotations), options
+
+
+def time_case(seed):
+    prediction, m2, options = hostile_case(seed)
+    gold = Gold.from_blocks([m2])
+    start = time.perf_counter()
+    score([prediction], gold, **options)
+    return time.perf_counter() - start
+
+
+def measure(_, report):
+    times = {seed: time_case(seed) for seed in _SEEDS}
+    report.table(f"Worst cases, out of {len(times):,}", "case", "`score`")
+    percentiles = statistics.quantiles(times.values(), n=100)
+    report.row("median", report.time(percentiles[49]))
+    report.row("99th percentile", report.time(percentiles[98]))
+    for seed in sorted(times, key=times.get, reverse=True)[:3]:
+        report.row(f"seed {seed}", report.time(times[seed]))

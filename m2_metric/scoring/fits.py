@@ -3,7 +3,7 @@
 from .arcs import IDLE, Arc, find_arc, span_of, stored_arc
 from .insertions import entry_key, ration_insertions
 from .jit import NONE, Array, OutOfRoomError, compiled
-from .lattice import KEEP, column_of, vertex_at
+from .lattice import DIAGONAL, KEEP, head_of, vertex_at
 from .sentence import Annotation, spells
 from .spared import is_spared
 from .workspace import Lattice, Workspace
@@ -62,15 +62,9 @@ def _add_fits(
         shifted = lattice.shifted_spans and 0 < start == end
         for place in range(first - shifted, last + 1):
             row, last_row, column = (start, end, place) if place >= first else (0, 0, start)
-            tail, head = (
-                vertex_at(lattice, row, column),
-                vertex_at(lattice, last_row, column + length),
-            )
-            if (
-                tail == NONE
-                or head <= tail
-                or not spells(annotation, correction, column, column + length)
-            ):
+            last_column = column + length
+            tail, head = vertex_at(lattice, row, column), vertex_at(lattice, last_row, last_column)
+            if not (NONE < tail < head and spells(annotation, correction, column, last_column)):
                 continue
             arc = find_arc(lattice, tail, head)
             if arc.length == 0 or span_of(lattice, tail, head, arc.kind) != (start, end):
@@ -118,8 +112,7 @@ def lightest_shortcut(lattice: Lattice, fits: Array, tail: int) -> int:
     """The lightest route that begins with an arc cheaper than an ordinary edit: a keep or a fit."""
     lightest = NO_ROUTE
     if lattice.steps[tail] & KEEP:
-        head = vertex_at(lattice, lattice.cells[tail].row + 1, column_of(lattice, tail) + 1)
-        lightest = STEP + lattice.cells[head].weight
+        lightest = STEP + lattice.cells[head_of(lattice, tail, DIAGONAL)].weight
     index = lattice.cells[tail].fit
     while index != NONE:
         fit = fits[index]

@@ -8,7 +8,7 @@ from .fits import find_fits, forget_fits
 from .jit import NONE, Array, compiled, entry_point
 from .lattice import build_lattice
 from .packing import PackedGold
-from .path import confirm_path, refine_path
+from .path import next_flaw, refine_path
 from .ragged import Ragged
 from .replay import list_arcs, replay_bellman_ford
 from .sentence import Annotation, Letters, same
@@ -77,7 +77,7 @@ def score_batch(gold: PackedGold, batch: Batch, rules: Rules, space: Workspace) 
                 elif (
                     wants_edits
                     or is_disputed(lattice.cells[0].tally)
-                    or not confirm_path(lattice, fits, space, 0)
+                    or next_flaw(lattice, fits, 0) != NONE
                 ):
                     list_length = list_length or list_arcs(lattice, space)
                     replay_bellman_ford(lattice, space, list_length)

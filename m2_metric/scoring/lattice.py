@@ -26,12 +26,26 @@ def column_of(lattice: Lattice, cell: int) -> int:
 
 
 @compiled
+def head_of(lattice: Lattice, tail: int, step: int) -> int:
+    if step == INSERT:
+        return tail + 1
+    under = lattice.rows[lattice.cells[tail].row + 1].offset + column_of(lattice, tail)
+    return under + (step == DIAGONAL)
+
+
+@compiled
 def vertex_at(lattice: Lattice, row: int, column: int) -> int:
     """The cell at this place, or NONE if the lattice has no vertex there."""
     bounds = lattice.rows[row]
     if bounds.first <= column <= bounds.last and lattice.steps[bounds.offset + column]:
         return bounds.offset + column
     return NONE
+
+
+@compiled
+def steps_at(lattice: Lattice, row: int, column: int) -> int:
+    cell = vertex_at(lattice, row, column)
+    return 0 if cell == NONE else lattice.steps[cell]
 
 
 @compiled
@@ -64,10 +78,8 @@ def build_lattice(source: Array, hypothesis: Array, space: Workspace) -> tuple[i
     if end >= len(space.cells):
         raise OutOfRoomError
     for row in range(last_row + 1):
-        for cell in range(
-            rows[row].offset + rows[row].first, rows[row].offset + rows[row].last + 1
-        ):
-            blank = space.cells[cell]
+        for column in range(rows[row].first, rows[row].last + 1):
+            blank = space.cells[rows[row].offset + column]
             blank.row, blank.fit, blank.idle_before = row, NONE, NONE
     return end, prefix + vertices + suffix, last_row - (n - m + distance) // 2
 
@@ -171,10 +183,7 @@ def _keep_optimal_steps(
             column += 1
         above_first, above_last, above_offset = first, last, cell - first
         bounds = rows[prefix + row]
-        bounds.first, bounds.last, bounds.offset = (
-            prefix + first,
-            prefix + last,
-            above_offset - prefix,
-        )
+        bounds.first, bounds.last = prefix + first, prefix + last
+        bounds.offset = above_offset - prefix
         cell += last - first + 1
     return cell - 1, vertices

@@ -3,10 +3,10 @@
 from .arcs import IDLE, find_arc, grow_arcs, grown_arc
 from .bound import bound_weights
 from .fits import STEP, exact_weight, is_rewarded, lightest_shortcut, may_weigh_at_most
-from .floors import raise_floors
 from .jit import NONE, Array, compiled
-from .lattice import KEEP
+from .lattice import DIAGONAL, KEEP, head_of
 from .sentence import Letters
+from .suspects import mark_contenders, sweep_contenders, treat_neighbours
 from .workspace import Lattice, Workspace
 
 
@@ -14,48 +14,48 @@ from .workspace import Lattice, Workspace
 def refine_path(lattice: Lattice, fits: Array, letters: Letters, space: Workspace) -> None:
     """Raise bounds that prove too low and pass again, until a real path attains the bound.
 
-    Nearly always the first path is real. If not, two remedies get more effort each round.
-    Treating a failed cell's neighbours helps where many tails fail at one head. Settling every
-    cell, from the end backwards, helps where edits fail all over the lattice.
+    Nearly always the first path is real. If not, two remedies share an effort that doubles each
+    round. Treating a flaw's neighbours helps where many tails fail at one head. Sweeping all
+    contenders, from the end backwards, helps where edits fail all over the lattice.
     """
-    rounds, neighbours, exact_from = 0, 0, lattice.end
-    while not confirm_path(lattice, fits, space, neighbours):
-        budget = rounds * lattice.end // 2
-        while budget > 0 and exact_from > 0:
-            exact_from -= 1
-            budget -= settle(lattice, fits, exact_from)
+    flaw = next_flaw(lattice, fits, 0)
+    if flaw != NONE:
+        mark_contenders(lattice, fits, space.prospects)
+    neighbours, unswept = 4, lattice.end
+    while flaw != NONE:
+        work = 0
+        while flaw != NONE:
+            unreached = lattice.cells[flaw].head
+            settle(lattice, fits, flaw)
+            onward = lattice.cells[flaw].head
+            if unreached != NONE:
+                work += treat_neighbours(lattice, space, flaw, unreached, neighbours)
+            flaw = next_flaw(lattice, fits, onward)
+        unswept = sweep_contenders(lattice, space, unswept, work + lattice.end * neighbours // 16)
         bound_weights(lattice, fits, letters, space.columns, True)
-        rounds, neighbours = rounds + 1, min(2 * neighbours + 8, lattice.end)
+        flaw, neighbours = next_flaw(lattice, fits, 0), min(2 * neighbours, lattice.end)
 
 
 @compiled
-def confirm_path(lattice: Lattice, fits: Array, space: Workspace, neighbours: int) -> bool:
-    """Follow the heads from the first cell, and say whether real arcs attain its bound.
-
-    A cell on the way whose bound is too low gets a higher one, and so may its `neighbours`.
-    """
-    confirmed = True
-    tail = 0
+def next_flaw(lattice: Lattice, fits: Array, tail: int) -> int:
+    """Follow the heads to the first cell whose bound no real arc attains. NONE if all are real."""
     while tail != lattice.end:
         cell = lattice.cells[tail]
         head, bound = cell.head, cell.weight
-        onward = head
         if head == NONE or not _attains_bound(lattice, fits, tail):
             settle(lattice, fits, tail)
-            onward = cell.head
-            if cell.weight > bound and neighbours and head != NONE:
-                raise_floors(lattice, space, tail, head, neighbours)
-            confirmed &= cell.weight == bound
-        tail = onward
-    return confirmed
+            if cell.weight > bound:
+                cell.head, cell.weight = head, bound
+                return tail
+        tail = cell.head
+    return NONE
 
 
 @compiled
 def _attains_bound(lattice: Lattice, fits: Array, tail: int) -> bool:
-    cell, rows = lattice.cells[tail], lattice.rows
+    cell = lattice.cells[tail]
     gap = cell.weight - lattice.cells[cell.head].weight
-    diagonal = tail - rows[cell.row].offset + rows[cell.row + 1].offset + 1
-    if gap == STEP and lattice.steps[tail] & KEEP and cell.head == diagonal:
+    if gap == STEP and lattice.steps[tail] & KEEP and cell.head == head_of(lattice, tail, DIAGONAL):
         cell.kind = IDLE
         return True
     arc = find_arc(lattice, tail, cell.head)
@@ -64,8 +64,8 @@ def _attains_bound(lattice: Lattice, fits: Array, tail: int) -> bool:
 
 
 @compiled
-def settle(lattice: Lattice, fits: Array, tail: int) -> int:
-    """Give a cell its best real arc, given the weights after it. Return how many it has."""
+def settle(lattice: Lattice, fits: Array, tail: int) -> None:
+    """Give a cell its best real arc, given the weights after it."""
     cell = lattice.cells[tail]
     count = grow_arcs(lattice, tail, lattice.last_row, 1 << 30)
     if count:
@@ -77,9 +77,5 @@ def settle(lattice: Lattice, fits: Array, tail: int) -> int:
             arc = grown_arc(lattice, tail, head)
             weight = exact_weight(lattice, arc, is_rewarded(lattice, fits, arc))
             if weight <= gap:  # Among equals, the furthest head leaves least in doubt.
-                cell.weight, cell.head, cell.kind = (
-                    weight + lattice.cells[head].weight,
-                    head,
-                    arc.kind,
-                )
-    return count
+                cell.weight = weight + lattice.cells[head].weight
+                cell.head, cell.kind = head, arc.kind

@@ -15,9 +15,8 @@ def is_spared(lattice: Lattice, tail: int, head: int, columns: Array) -> bool:
     Reads the arc list backwards from the arc's own entry, which usually takes a step or two.
     """
     via = vertex_at(lattice, lattice.cells[head].row - 1, column_of(lattice, head) - 1)
-    idle_entries, unbroken = _trailing_idle_entries(
-        lattice, via, tail, columns
-    )  # with the arc's own
+    # The count includes the arc's own entry.
+    idle_entries, unbroken = _trailing_idle_entries(lattice, via, tail, columns)
     if unbroken:
         idle_entries += _idle_run_before(lattice, via, columns)
     return idle_entries % 2 == 0

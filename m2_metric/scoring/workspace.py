@@ -71,6 +71,8 @@ ENTRY = np.dtype(
 )
 # A cell's state while the arc list is sorted and swept.
 LABEL = np.dtype([("distance", "f8"), ("entry", "i4"), ("slot", "i4")])
+# What the first bound says about a cell, kept while bounds are raised.
+PROSPECT = np.dtype([("first_bound", "i8"), ("contends", "?")])
 
 LANES = 64  # tails whose arcs grow side by side
 
@@ -103,8 +105,10 @@ class Workspace(NamedTuple):
     labels: Array
     entries: Array
     spare_entries: Array
+    prospects: Array
     lane_tails: Array
     lane_floors: Array
+    lane_weights: Array
     lane_arcs: Array
 
 
@@ -127,7 +131,9 @@ def allocate(tokens: int, table_cells: int, room: int) -> Workspace:
         labels=np.empty(cells, LABEL),
         entries=np.empty(room, ENTRY),
         spare_entries=np.empty(room, ENTRY),
+        prospects=np.empty(cells, PROSPECT),
         lane_tails=np.empty(LANES, np.int64),
         lane_floors=np.empty(LANES, np.int64),
+        lane_weights=np.empty((LANES + 1, LANES), np.int32),
         lane_arcs=np.empty((2, tokens + 1, LANES), np.int32),
     )

@@ -42,13 +42,13 @@ def bound_weights(
     cells, max_keeps = lattice.cells, lattice.max_keeps
     watches_case = lattice.replayable and len(letters.source.starts) > 0
     nothing = Route(NO_ROUTE, NONE, 0, 0)
-    for row in range(lattice.last_row, -1, -1):
+    for row in range(lattice.last_row, lattice.start - 1, -1):
         bounds = lattice.rows[row]
         offset_below = lattice.rows[min(row + 1, lattice.last_row)].offset
         right, diagonal = nothing, _load(below, bounds.last + 1)  # the neighbours' open routes
         for column in range(bounds.last, bounds.first - 1, -1):
             tail, under, down = bounds.offset + column, offset_below + column, _load(below, column)
-            steps = lattice.steps[tail]
+            steps = 0 if tail == lattice.end else lattice.steps[tail]
             best = Routes(Route(0, NONE, 0, 0) if tail == lattice.end else nothing, nothing)
             if steps & DIAGONAL:
                 best = _try_step(best, cells, under + 1, steps, DIAGONAL, diagonal, max_keeps)

@@ -50,7 +50,7 @@ def _count(
     cells = lattice.cells
     correct = proposed = written = 0
     credited = NONE
-    tail = 0
+    tail = lattice.start
     while tail != lattice.end:
         head = cells[tail].head
         if cells[tail].kind != IDLE and not is_cosmetic(lattice, letters, tail, head):

@@ -6,7 +6,7 @@ from .bound import bound_weights
 from .credit import credit_path
 from .fits import find_fits, forget_fits
 from .jit import NONE, Array, compiled, entry_point
-from .lattice import build_lattice
+from .lattice import build_lattice, narrowed
 from .packing import PackedGold
 from .path import next_flaw, refine_path
 from .ragged import Ragged
@@ -54,8 +54,8 @@ def score_batch(gold: PackedGold, batch: Batch, rules: Rules, space: Workspace) 
         if len(source) != len(hypothesis) or not same(source, 0, hypothesis, 0, len(source)):
             end, vertices, shared_tokens = build_lattice(source, hypothesis, space)
             lattice = Lattice(
-                space.rows, space.steps, space.cells, space.reach, space.heads, len(source), end,
-                rules.max_keeps, rules.shifted_spans, vertices <= rules.replay_limit,
+                space.rows, space.steps, space.cells, space.reach, space.heads,
+                0, len(source), end, rules.max_keeps, rules.shifted_spans, vertices <= rules.replay_limit,
             )  # fmt: skip
             letters, wants_edits = _letters_of(batch, index), len(batch.proposals) > 0
             list_length = 0  # The arc list is built at most once, when an annotator needs it.
@@ -70,20 +70,21 @@ def score_batch(gold: PackedGold, batch: Batch, rules: Rules, space: Workspace) 
                         continue
                     unfitted = place
 
-                tally_fits(lattice, fits, edits, letters)
-                bound_weights(lattice, fits, letters, space.columns, False)
+                part = narrowed(lattice, fits) if lattice.replayable else lattice
+                tally_fits(part, fits, edits, letters)
+                bound_weights(part, fits, letters, space.columns, False)
                 if not lattice.replayable:
                     refine_path(lattice, fits, letters, space)
                 elif (
                     wants_edits
-                    or is_disputed(lattice.cells[0].tally)
-                    or next_flaw(lattice, fits, 0) != NONE
+                    or is_disputed(part.cells[part.start].tally)
+                    or next_flaw(part, fits, part.start) != NONE
                 ):
-                    list_length = list_length or list_arcs(lattice, space)
+                    part, list_length = lattice, list_length or list_arcs(lattice, space)
                     replay_bellman_ford(lattice, space, list_length)
 
                 proposals = batch.proposals[written:]
-                credit_path(lattice, fits, letters, rules.credit_once, outcomes[place], proposals)
+                credit_path(part, fits, letters, rules.credit_once, outcomes[place], proposals)
                 forget_fits(lattice, fits)
                 written += outcomes[place].proposals
                 work += end + list_length

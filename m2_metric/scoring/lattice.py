@@ -49,6 +49,34 @@ def steps_at(lattice: Lattice, row: int, column: int) -> int:
 
 
 @compiled
+def is_forced_keep(lattice: Lattice, row: int) -> bool:
+    """Whether every path leaves this row by one and the same keep."""
+    bounds = lattice.rows[row]
+    return bounds.first == bounds.last and lattice.steps[bounds.offset + bounds.last] == ONLY_KEEP
+
+
+@compiled
+def narrowed(lattice: Lattice, fits: Array) -> Lattice:
+    """The lattice without the keeps at either end that no edit and no fit can include."""
+    rows, first, last = lattice.rows, 0, lattice.last_row
+    while first < last and is_forced_keep(lattice, first):
+        first += 1
+    while (
+        first < last and rows[last].first == rows[last].last and is_forced_keep(lattice, last - 1)
+    ):
+        last -= 1
+    first, last = max(0, first - lattice.max_keeps), min(lattice.last_row, last + lattice.max_keeps)
+    for index in range(len(fits)):
+        first = min(first, lattice.cells[fits[index].tail].row)
+        last = max(last, lattice.cells[fits[index].head].row)
+    return Lattice(
+        rows, lattice.steps, lattice.cells, lattice.reach, lattice.heads,
+        first, last, rows[last].offset + rows[last].last,
+        lattice.max_keeps, lattice.shifted_spans, lattice.replayable,
+    )  # fmt: skip
+
+
+@compiled
 def build_lattice(source: Array, hypothesis: Array, space: Workspace) -> tuple[int, int, int]:
     """Fill the rows, steps and cells.
 
@@ -140,7 +168,7 @@ def _fill_tables(
         below[first + width].distance1 = below[first + width].distance2 = _FAR
         for place in range(width - 1, -1, -1):
             column = unsigned(first + place)
-            differ = hypothesis[column] != token if column < m else True
+            differ = first + place == m or hypothesis[column] != token
             down1, down2 = below[column].distance1, below[column].distance2
             right1, steps1 = _best_steps(right1 + 1, down1 + 1, diagonal1 + differ)
             right2, steps2 = _best_steps(right2 + 1, down2 + 1, diagonal2 + 2 * differ)

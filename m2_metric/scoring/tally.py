@@ -10,7 +10,7 @@ from typing import Any
 from .arcs import IDLE, stored_arc
 from .fits import STEP, count_taxes
 from .jit import NONE, Array, compiled
-from .lattice import ONLY_KEEP, vertex_at
+from .lattice import is_forced_keep, vertex_at
 from .sentence import Letters, is_cosmetic, same
 from .workspace import Lattice
 
@@ -75,9 +75,7 @@ def may_open_cosmetic_edit(lattice: Lattice, letters: Letters, row: int, column:
     shift = hypothesis.starts[column] - source.starts[row]
     last_column, forced_keeps = column, 0
     for last_row in range(row + 1, lattice.last_row + 1):
-        above = lattice.rows[last_row - 1]
-        if above.first == above.last and lattice.steps[above.offset + above.last] == ONLY_KEEP:
-            forced_keeps += 1
+        forced_keeps += is_forced_keep(lattice, last_row - 1)
         start, end = source.starts[last_row - 1], source.starts[last_row]
         if forced_keeps > lattice.max_keeps or end + shift > hypothesis.starts[-1]:
             return False

@@ -85,6 +85,7 @@ class Lattice(NamedTuple):
     cells: Array
     reach: Array
     heads: Array  # the cells that `reach` holds an arc for, ended by a 0
+    start: int  # 0, except in a narrowed lattice
     last_row: int
     end: int
     max_keeps: int

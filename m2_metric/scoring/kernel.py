@@ -2,17 +2,15 @@
 
 from typing import NamedTuple
 
-from .bound import bound_weights
 from .credit import credit_path
 from .fits import find_fits, forget_fits
 from .jit import NONE, Array, compiled, entry_point
 from .lattice import build_lattice, narrowed
 from .packing import PackedGold
-from .path import next_flaw, refine_path
+from .path import find_path
 from .ragged import Ragged
 from .replay import list_arcs, replay_bellman_ford
 from .sentence import Annotation, Letters, same
-from .tally import is_disputed, tally_fits
 from .workspace import Lattice, Workspace
 
 _WORK_PER_CALL = 1 << 23  # cells and arcs; Python can act on Ctrl-C only between calls
@@ -55,7 +53,8 @@ def score_batch(gold: PackedGold, batch: Batch, rules: Rules, space: Workspace) 
             end, vertices, shared_tokens = build_lattice(source, hypothesis, space)
             lattice = Lattice(
                 space.rows, space.steps, space.cells, space.reach, space.heads,
-                0, len(source), end, rules.max_keeps, rules.shifted_spans, vertices <= rules.replay_limit,
+                0, len(source), end,
+                rules.max_keeps, rules.shifted_spans, vertices <= rules.replay_limit,
             )  # fmt: skip
             letters, wants_edits = _letters_of(batch, index), len(batch.proposals) > 0
             list_length = 0  # The arc list is built at most once, when an annotator needs it.
@@ -71,15 +70,8 @@ def score_batch(gold: PackedGold, batch: Batch, rules: Rules, space: Workspace) 
                     unfitted = place
 
                 part = narrowed(lattice, fits) if lattice.replayable else lattice
-                tally_fits(part, fits, edits, letters)
-                bound_weights(part, fits, letters, space.columns, False)
-                if not lattice.replayable:
-                    refine_path(lattice, fits, letters, space)
-                elif (
-                    wants_edits
-                    or is_disputed(part.cells[part.start].tally)
-                    or next_flaw(part, fits, part.start) != NONE
-                ):
+                wants_nus_edits = wants_edits and lattice.replayable
+                if wants_nus_edits or not find_path(part, fits, edits, letters, space):
                     part, list_length = lattice, list_length or list_arcs(lattice, space)
                     replay_bellman_ford(lattice, space, list_length)
 

@@ -4,7 +4,7 @@ import functools
 import itertools
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ import numpy as np
 
 from .jit import Array
 from .m2_format import Block, RawEdit, tidied
-from .ragged import Ragged
+from .ragged import Ragged, starts_of
 from .vocabulary import Vocabulary, index_words, lowered_letters
 
 GOLD_EDIT = np.dtype(
@@ -53,62 +53,64 @@ class Packed:
 
 def pack(blocks: Iterable[Block], *, tidy: bool) -> Packed:
     words: defaultdict[str, int] = defaultdict(itertools.count().__next__)
-    word_id = words.__getitem__
-    sources, edits, corrections = array("i"), array("i"), array("i")
-    source_starts, annotation_starts, edit_starts, correction_starts = (
-        array("q", [0]) for _ in range(4)
-    )
-    annotators = array("q")
-    known: dict[tuple[str, ...], tuple[int, int]] = {}
-    first_untidy = None
-
-    def add_corrections(texts: tuple[str, ...]) -> tuple[int, int]:
-        first = len(correction_starts) - 1
-        for text in texts:
-            # The NUS scorer compares with tokens joined by single spaces.
-            corrections.extend(
-                map(word_id, text.split()) if _is_tokenized(text) else _NEVER_MATCHES
-            )
-            correction_starts.append(len(corrections))
-        known[texts] = first, first + len(texts)
-        return known[texts]
+    choices: defaultdict[tuple[str, ...], int] = defaultdict(itertools.count().__next__)
+    sources: list[int] = []
+    edits: list[int] = []  # start, end and the number of its choice of corrections
+    source_starts, annotation_starts, edit_starts = (array("q", [0]) for _ in range(3))
+    annotators, first_untidy = array("q"), None
 
     for sentence, (tokens, edits_by_annotator) in enumerate(blocks):
-        sources.fromlist(list(map(word_id, tokens)))
+        sources += map(words.__getitem__, tokens)
         source_starts.append(len(sources))
         for annotator, own_edits in edits_by_annotator.items():
             if _may_be_untidy(own_edits) and (tidy_edits := tidied(own_edits)) != own_edits:
                 first_untidy = first_untidy or (sentence, annotator)
                 own_edits = tidy_edits if tidy else own_edits
             for start, end, texts, _ in own_edits:
-                edits.fromlist([start, end, *(known.get(texts) or add_corrections(texts))])
+                edits += start, end, choices[texts]
             annotators.append(annotator)
-            edit_starts.append(len(edits) // 4)
+            edit_starts.append(len(edits) // 3)
         annotation_starts.append(len(annotators))
 
+    starts, ends, choice = _as_ids(edits).reshape(-1, 3).T
+    bounds = starts_of(_as_ids(list(map(len, choices))))
+    records = np.empty(len(choice), GOLD_EDIT)
+    records["start"], records["end"] = starts, ends
+    records["first_correction"], records["end_correction"] = bounds[choice], bounds[choice + 1]
     arrays = PackedGold(
-        Ragged(np.asarray(sources), np.asarray(source_starts)),
+        Ragged(_as_ids(sources), np.asarray(source_starts)),
         np.asarray(annotation_starts),
         np.asarray(edit_starts),
-        np.frombuffer(edits, GOLD_EDIT),
-        Ragged(np.asarray(corrections), np.asarray(correction_starts)),
+        records,
+        _pack_corrections(itertools.chain.from_iterable(choices), words),
     )
     spellings = list(words)
     return Packed(arrays, spellings, index_words(spellings), np.asarray(annotators), first_untidy)
 
 
-def _is_tokenized(text: str) -> bool:
-    return text == " ".join(text.split())
+def _pack_corrections(texts: Iterable[str], words: Mapping[str, int]) -> Ragged:
+    ids: list[int] = []
+    starts = array("q", [0])
+    for text in texts:
+        tokens = text.split()
+        # The NUS scorer compares with tokens joined by single spaces.
+        ids += map(words.__getitem__, tokens) if " ".join(tokens) == text else _NEVER_MATCHES
+        starts.append(len(ids))
+    return Ragged(_as_ids(ids), np.asarray(starts))
+
+
+def _as_ids(values: list[int]) -> Array:
+    return np.fromiter(values, np.int32, len(values))
 
 
 def _may_be_untidy(edits: list[RawEdit]) -> bool:
     """A quick look that clears nearly all real annotations."""
-    previous = (-1, -1)
+    last_start = last_end = -1
     for start, end, texts, _ in edits:
-        if (start, end) <= previous:
+        if start < last_start or (start == last_start and end <= last_end):
             return True
-        previous = start, end
+        last_start, last_end = start, end
         for text in texts:
-            if not text.isalpha() and not _is_tokenized(text):
+            if "  " in text or not text.isprintable():  # the only printable space is " "
                 return True
     return False

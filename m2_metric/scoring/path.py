@@ -7,20 +7,35 @@ from .jit import NONE, Array, compiled
 from .lattice import DIAGONAL, KEEP, head_of
 from .sentence import Letters
 from .suspects import mark_contenders, sweep_contenders, treat_neighbours
+from .tally import is_disputed, tally_fits
 from .workspace import Lattice, Workspace
 
 
 @compiled
-def refine_path(lattice: Lattice, fits: Array, letters: Letters, space: Workspace) -> None:
+def find_path(
+    lattice: Lattice, fits: Array, edits: Array, letters: Letters, space: Workspace
+) -> bool:
+    """Point the cells' heads along a lightest path. Return False if a replay has to decide."""
+    tally_fits(lattice, fits, edits, letters)
+    bound_weights(lattice, fits, letters, space.columns, False)
+    if lattice.replayable and is_disputed(lattice.cells[lattice.start].tally):
+        return False
+    flaw = _next_flaw(lattice, fits, lattice.start)
+    if flaw != NONE and not lattice.replayable:
+        _refine(lattice, fits, letters, space, flaw)
+        return True
+    return flaw == NONE
+
+
+@compiled
+def _refine(lattice: Lattice, fits: Array, letters: Letters, space: Workspace, flaw: int) -> None:
     """Raise bounds that prove too low and pass again, until a real path attains the bound.
 
-    Nearly always the first path is real. If not, two remedies share an effort that doubles each
-    round. Treating a flaw's neighbours helps where many tails fail at one head. Sweeping all
-    contenders, from the end backwards, helps where edits fail all over the lattice.
+    Two remedies share an effort that doubles each round. Treating a flaw's neighbours helps where
+    many tails fail at one head. Sweeping all contenders, from the end backwards, helps where edits
+    fail all over the lattice.
     """
-    flaw = next_flaw(lattice, fits, 0)
-    if flaw != NONE:
-        mark_contenders(lattice, fits, space.prospects)
+    mark_contenders(lattice, fits, space.prospects)
     neighbours, unswept = 4, lattice.end
     while flaw != NONE:
         work = 0
@@ -30,14 +45,14 @@ def refine_path(lattice: Lattice, fits: Array, letters: Letters, space: Workspac
             onward = lattice.cells[flaw].head
             if unreached != NONE:
                 work += treat_neighbours(lattice, space, flaw, unreached, neighbours)
-            flaw = next_flaw(lattice, fits, onward)
+            flaw = _next_flaw(lattice, fits, onward)
         unswept = sweep_contenders(lattice, space, unswept, work + lattice.end * neighbours // 16)
         bound_weights(lattice, fits, letters, space.columns, True)
-        flaw, neighbours = next_flaw(lattice, fits, 0), min(2 * neighbours, lattice.end)
+        flaw, neighbours = _next_flaw(lattice, fits, 0), min(2 * neighbours, lattice.end)
 
 
 @compiled
-def next_flaw(lattice: Lattice, fits: Array, tail: int) -> int:
+def _next_flaw(lattice: Lattice, fits: Array, tail: int) -> int:
     """Follow the heads to the first cell whose bound no real arc attains. NONE if all are real."""
     while tail != lattice.end:
         cell = lattice.cells[tail]

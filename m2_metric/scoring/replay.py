@@ -48,9 +48,8 @@ def _collect_entries(lattice: Lattice, entries: Array) -> int:
             if count + arc.multiplicity > len(entries):
                 raise OutOfRoomError
             accepted = lattice.reach[arc.head].accepted
-            above = lattice.rows[lattice.cells[arc.head].row - 1].offset + column_of(
-                lattice, arc.head
-            )
+            row_above = lattice.rows[lattice.cells[arc.head].row - 1]
+            above = row_above.offset + column_of(lattice, arc.head)
             for _ in range(arc.multiplicity):
                 entry = entries[count]
                 entry.tail, entry.head, entry.length, entry.multiplicity, entry.kind = arc
@@ -68,6 +67,7 @@ def _collect_entries(lattice: Lattice, entries: Array) -> int:
 def replay_bellman_ford(lattice: Lattice, space: Workspace, list_length: int) -> None:
     """Point the cells' heads along the path that the NUS scorer finds."""
     cells, labels = lattice.cells, space.labels
+    cells[lattice.end].weight = 0
     for cell in range(lattice.end, -1, -1):
         labels[cell].distance = math.inf
         settle(lattice, space.fits, cell)

@@ -14,6 +14,7 @@ import pytest
 from generate import block, random_case
 
 from m2_metric import Gold, score
+from m2_metric.scoring import batches, workspace
 from m2_metric.scoring.batches import count_edits
 from m2_metric.scoring.options import VARIANTS, Options
 
@@ -21,6 +22,22 @@ pytestmark = pytest.mark.filterwarnings("ignore::m2_metric.M2Warning")
 
 CASES = Path(__file__).parent / "cases"
 SEEDS = range(int(os.environ.get("M2_METRIC_SEEDS", "4")))
+
+
+@pytest.fixture(autouse=True)
+def dirty_workspace(monkeypatch):
+    """Fresh memory is often zero, which would hide a read of what the kernel never wrote."""
+    noise = np.random.default_rng(0).integers(256, size=997, dtype=np.uint8)
+
+    def allocate(*sizes):
+        space = workspace.allocate(*sizes)
+        for array in space:
+            if array is not space.reach and array is not space.heads:
+                start = array.reshape(-1).view(np.uint8)[:20_000]
+                start[:] = np.resize(noise, len(start))
+        return space
+
+    monkeypatch.setattr(batches, "allocate", allocate)
 
 
 @pytest.mark.parametrize("variant", VARIANTS)

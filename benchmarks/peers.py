@@ -9,7 +9,7 @@ import time
 
 from timing import copied, duration, figure, load_metric, run_command, seconds, unseen
 
-from m2_metric import score
+from m2_metric import compare, score, sentence_scores
 from m2_metric.reports.nus import summary
 
 
@@ -30,6 +30,9 @@ def measure(corpora, peers, timeout, report):
     report.table(f"Interfaces, on {corpora[0].system_file.stem}", "call", "time")
     for name, taken in _interfaces(corpora[0]):
         report.row(name, report.time(taken))
+    systems, gold = [corpus.predictions for corpus in corpora], corpora[0].gold
+    taken = seconds(lambda: compare(systems, gold))
+    report.row(f"`compare`, {len(systems)} systems", report.time(taken))
 
 
 def _time_peer(command, corpus, timeout):
@@ -64,6 +67,12 @@ def _interfaces(corpus):
     for name, call in (("`score`", score), ("`compute`", compute)):
         singles = (([predictions[row]], [blocks[row]]) for row in itertools.cycle(short))
         yield f"{name}, one short sentence with its M2", seconds(call, singles.__next__)
+
+    for count in (1, 100):
+        rows = [row for row in range(len(blocks)) for _ in range(count)]
+        arguments = copied(predictions[row] for row in rows), corpus.gold, rows
+        taken = seconds(sentence_scores, lambda arguments=arguments: arguments)
+        yield f"`sentence_scores`, {count} for each source", taken
 
     files = corpus.system_file, corpus.gold_file
     yield "`m2scorer`, whole process", seconds(lambda: run_command("m2scorer", *files))

@@ -9,7 +9,7 @@ from timing import block
 from m2_metric import Gold, score
 from m2_metric.scoring.options import VARIANTS
 
-_SEEDS = range(2000)
+_SEEDS = range(5000)
 _LONGEST = 512
 
 

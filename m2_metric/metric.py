@@ -72,13 +72,9 @@ class M2(evaluate.Metric):  # type: ignore[misc]
     ) -> None:
         """Add one sentence."""
         # `evaluate.combine` passes single rows under the plural names.
-        prediction, reference = (
-            plural.pop("predictions", prediction),
-            plural.pop("references", reference),
-        )
         self.add_batch(
-            predictions=[prediction],
-            references=[reference],
+            predictions=[plural.pop("predictions", prediction)],
+            references=[plural.pop("references", reference)],
             indices=None if indices is None else [indices],
             **plural,
         )

@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from generate import block
 
 import m2_metric
 
@@ -95,6 +96,13 @@ def test_long_work_shows_progress_and_stops_on_ctrl_c(system_file, gold_file):
     os.close(terminal)
     assert b"testing" in shown
     assert run.returncode == 130
+
+
+def test_untidy_gold_warns_once_for_all_systems(command, tmp_path):
+    (tmp_path / "gold.m2").write_text(block("a b", [(1, 2, "d"), (0, 1, "c")]))
+    (tmp_path / "out.txt").write_text("c d")
+    run = command("m2-metric", "score", "gold.m2", "out.txt", "out.txt", cwd=tmp_path)
+    assert run.stderr.count("were tidied") == 1
 
 
 def test_json(command, system_file, gold_file, predictions, gold):

@@ -114,5 +114,8 @@ def test_the_m2_column_goes_straight_in(metric, gold_file, predictions, tmp_path
     data.shuffle(seed=0).select(range(8)).save_to_disk(tmp_path / "saved")
     data = datasets.load_from_disk(tmp_path / "saved")
     expected = score([row["prediction"] for row in data], [row["m2"] for row in data]).as_dict()
-    for rows in (data, data.with_format("numpy"), data.to_iterable_dataset()):
+    forms = [data, data.with_format("numpy")]
+    if hasattr(datasets, "IterableColumn"):  # since datasets 4
+        forms.append(data.to_iterable_dataset())
+    for rows in forms:
         assert metric.compute(predictions=rows["prediction"], references=rows["m2"]) == expected

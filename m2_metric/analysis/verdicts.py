@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from ..scoring.edits import GoldEdit
 from ..scoring.result import SentenceResult
 
 RIGHT, WRONG, MISSED = VERDICTS = "right", "wrong", "missed"
@@ -19,8 +18,7 @@ class Judged(NamedTuple):
 
 def judge(sentence: SentenceResult) -> list[Judged]:
     """The system's edits and the gold edits that it missed, left to right."""
-    gold: list[GoldEdit] = sentence.gold_edits
-    missed, judged = dict(enumerate(gold)), []
+    missed, judged = dict(enumerate(sentence.gold_edits)), []
     for edit in sentence.edits:
         if edit.matches:
             error_types = tuple(missed.pop(place).error_type for place in edit.matches)

@@ -69,11 +69,9 @@ def identify(
     matching = [rows for rows in sets if _covers(keys, known[rows])]
     if not matching:
         raise M2Error(_explain_mismatch(keys, known))
-    matching = [
-        rows for rows in matching if len(rows.gold) == max(len(other.gold) for other in matching)
-    ]
-    first = matching[0]
-    for other in matching[1:]:
+    largest = max(len(rows.gold) for rows in matching)
+    first, *others = (rows for rows in matching if len(rows.gold) == largest)
+    for other in others:
         if other.gold.digest != first.gold.digest:
             remedy = (
                 "give each its own Trainer"
@@ -97,9 +95,8 @@ def _in_order(received: Sequence[Generated], expected: list[Key], gold: Gold) ->
     log_orders = math.lgamma(len(expected) + 1) - sum(
         math.lgamma(len(rows) + 1) for rows in twins.values()
     )
-    if [(row.labels, row.inputs) for row in received] == expected and log_orders >= -math.log(
-        _COINCIDENCE
-    ):
+    looks_unshuffled = [(row.labels, row.inputs) for row in received] == expected
+    if looks_unshuffled and log_orders >= -math.log(_COINCIDENCE):
         return [row.text for row in received]
 
     arrived: defaultdict[Key, list[str]] = defaultdict(list)

@@ -34,6 +34,7 @@ class _ComputeMetrics:
         self._received: list[Generated] = []
         self._warned_of_cuts = False
         self._warn_of_lost_sources(ignore_spaces=retokenizes)
+        score([""], ["S"])  # Compile now, not in the middle of the first evaluation.
 
     def __call__(self, prediction: Any, compute_result: bool = True) -> dict[str, float]:
         """With `batch_eval_metrics`, the Trainer calls this for every batch."""
@@ -60,10 +61,8 @@ class _ComputeMetrics:
         inputs = getattr(prediction, "inputs", None)
         inputs = inputs["input_ids"] if isinstance(inputs, Mapping) else inputs
         padding = self._tokenizer.pad_token_id
-        generations, labels = (
-            _id_rows(prediction.predictions, None),
-            _id_rows(prediction.label_ids, padding),
-        )
+        generations = _id_rows(prediction.predictions, None)
+        labels = _id_rows(prediction.label_ids, padding)
         sources = [None] * len(labels) if inputs is None else _id_rows(inputs, padding)
         end = self._tokenizer.eos_token_id
         # Some models begin with the end token, so the first place does not count.

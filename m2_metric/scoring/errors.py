@@ -29,13 +29,14 @@ def naming(subject: str) -> Iterator[None]:
         _subject.reset(token)
 
 
-def warn(message: str) -> None:
+def warn(message: str, *, about_gold: bool = False) -> None:
     """Warn on behalf of the first caller outside this package."""
     package = __name__.partition(".")[0]
     frame, level = inspect.currentframe(), 1
     while frame and frame.f_globals.get("__name__", "").partition(".")[0] == package:
         frame, level = frame.f_back, level + 1
-    warnings.warn(_subject.get() + message, M2Warning, stacklevel=level)
+    # Without a system's name, Python shows a warning about the gold only once.
+    warnings.warn(message if about_gold else _subject.get() + message, M2Warning, stacklevel=level)
 
 
 def excerpt(value: object) -> str:

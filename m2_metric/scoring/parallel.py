@@ -97,17 +97,13 @@ def _uncredited(sources: list[str], targets: list[str], changes: list[list[_Chan
         Block(sources[pair].split(), {0: _edits(changes[pair], targets[pair])}) for pair in pairs
     )
     gold, hypotheses = pack(blocks, tidy=True), [targets[pair] for pair in pairs]
-    failed = set()
+    failed: set[int] = set()
     for variant in ("standard", "nus-3.2"):
-        counts = count_edits(
-            gold, np.arange(len(pairs)), hypotheses, Options(variant=variant)
-        ).records
-        failed |= set(
-            itertools.compress(
-                pairs,
-                (counts["correct"] != counts["gold"]) | (counts["correct"] != counts["proposed"]),
-            )
+        found = count_edits(gold, np.arange(len(pairs)), hypotheses, Options(variant=variant))
+        correct, proposed, wanted = (
+            found.records[name] for name in ("correct", "proposed", "gold")
         )
+        failed.update(itertools.compress(pairs, (correct != wanted) | (correct != proposed)))
     return failed
 
 
@@ -127,15 +123,11 @@ def _without_insertions(changes: list[_Change], source_length: int) -> list[_Cha
 
 def _edits(changes: list[_Change], target: str) -> list[RawEdit]:
     tokens = target.split() if changes else []
-    return [
-        (
-            start,
-            end,
-            (" ".join(tokens[first:last]),),
-            "M" if start == end else "U" if first == last else "R",
-        )
-        for start, end, first, last in changes
-    ]
+    edits: list[RawEdit] = []
+    for start, end, first, last in changes:
+        error_type = "M" if start == end else "U" if first == last else "R"
+        edits.append((start, end, (" ".join(tokens[first:last]),), error_type))
+    return edits
 
 
 def _line(edit: RawEdit, annotator: int, sentence: int) -> str:

@@ -24,12 +24,8 @@ class Result:
     def __init__(
         self, gold: Gold, hypotheses: list[str], outcomes: Outcomes, options: Options
     ) -> None:
-        self.gold, self.hypotheses, self.outcomes, self.options = (
-            gold,
-            hypotheses,
-            outcomes,
-            options,
-        )
+        self.gold, self.hypotheses = gold, hypotheses
+        self.outcomes, self.options = outcomes, options
         in_order = np.arange(len(hypotheses)).reshape(-1, 1)
         totals, self._chosen = choose_annotators(outcomes, in_order, options.beta)
         self.counts = Counts(*totals[0].tolist())
@@ -79,9 +75,8 @@ class Result:
 def _rescore(gold: Gold, hypotheses: list[str], keywords: dict[str, Any]) -> Result:
     options = Options(**keywords)
     packed = gold.packed(tidy=options.is_standard)
-    return Result(
-        gold, hypotheses, count_edits(packed, np.arange(len(gold)), hypotheses, options), options
-    )
+    outcomes = count_edits(packed, np.arange(len(gold)), hypotheses, options)
+    return Result(gold, hypotheses, outcomes, options)
 
 
 class SentenceResult:

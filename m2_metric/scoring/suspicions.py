@@ -14,33 +14,24 @@ _SAMPLE = 24
 _RUNS_EXAMINED = 12
 _RUN_LENGTH = 10
 _SHIFTS = (1, -1, 2, -2, 3, -3, 4, -4, 5, -5)
+_TIDIED = "edits are out of order, repeated or oddly spaced, and were tidied"
+_CREDITED_ONCE = "edits include two that fit one system edit, which was credited once"
 
 
 def warn_if_tidying_matters(gold: Gold, sentences: Array, outcomes: Outcomes) -> None:
     """For the `standard` variant: say where it first parts from the NUS scorer."""
-    packed, findings = gold.packed(), []
-    if packed.first_untidy:
-        findings.append(
-            (
-                *packed.first_untidy,
-                "edits are out of order, repeated or oddly spaced, and were tidied",
-            )
-        )
+    packed = gold.packed()
+    findings = [(*packed.first_untidy, _TIDIED)] if packed.first_untidy else []
     for record in outcomes.records["credit_withheld"].nonzero()[0][:1]:
         row = np.searchsorted(outcomes.starts, record, "right") - 1
         annotation = packed.arrays.annotation_starts[sentences[row]] + record - outcomes.starts[row]
-        findings.append(
-            (
-                sentences[row],
-                packed.annotators[annotation],
-                "edits include two that fit one system edit, which was credited once",
-            )
-        )
+        findings.append((sentences[row], packed.annotators[annotation], _CREDITED_ONCE))
     if findings:
         sentence, annotator, cause = min(findings)
         warn(
             f"{gold.place(sentence)} (sentence {sentence + 1}): annotator {annotator}'s {cause}. "
-            "The variant nus-master gives the NUS scorer's number"
+            "The variant nus-master gives the NUS scorer's number",
+            about_gold=True,
         )
 
 

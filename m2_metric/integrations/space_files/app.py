@@ -52,9 +52,8 @@ def run(
     frame = (
         f'<iframe title="Report" sandbox="allow-scripts" srcdoc="{page}" {FRAME_STYLE}></iframe>'
     )
-    return summary(result) + "\n".join(
-        f"Warning: {one.message}" for one in caught if one.category is M2Warning
-    ), frame
+    notes = [f"Warning: {one.message}" for one in caught if one.category is M2Warning]
+    return summary(result) + "\n".join(notes), frame
 
 
 with gr.Blocks(title="M2 (MaxMatch)", analytics_enabled=False) as demo:

@@ -26,6 +26,7 @@ MAX_CELLS = 100_000_000
 # Work is estimated as source tokens times prediction characters. CoNLL-2014 comes to 5 million.
 _BATCH_WORK = 4_000_000
 _SERIAL_WORK = 3_000_000
+_REPLAY_FACTOR = 4  # Finding the edits takes about this much more than the counts.
 _FIRST_ROOM = 1 << 22
 
 _NO_LETTERS = Letters(*[Ragged(lowered_letters([]).values, np.empty(0, np.int64))] * 2)
@@ -84,6 +85,8 @@ def count_edits(
         _finish(gold, batch, rules, abandoned)
         return batch.proposals[: batch.progress[1]].copy()
 
+    if with_edits:
+        work *= _REPLAY_FACTOR
     total = work.sum()
     if total <= _SERIAL_WORK:
         return Outcomes(records, starts, run((0, len(hypotheses))))

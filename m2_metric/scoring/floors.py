@@ -1,7 +1,7 @@
 """Raise the bounds of many cells at once.
 
-`settle` would take one sweep for each. This grows the arcs of LANES tails side by side, in a form
-of rule 2 that compiles to vector instructions. It yields only lower bounds, and decides no path.
+This grows the arcs of LANES tails side by side, in a form of rule 2 that compiles to vector
+instructions. It yields only lower bounds, and decides no path.
 """
 
 from typing import NamedTuple

@@ -11,6 +11,7 @@ from .path import find_path
 from .ragged import Ragged
 from .replay import list_arcs, replay_bellman_ford
 from .sentence import Annotation, Letters, same
+from .tally import tally_fits
 from .workspace import Lattice, Workspace
 
 _WORK_PER_CALL = 1 << 23  # cells and arcs; Python can act on Ctrl-C only between calls
@@ -70,10 +71,11 @@ def score_batch(gold: PackedGold, batch: Batch, rules: Rules, space: Workspace) 
                     unfitted = place
 
                 part = narrowed(lattice, fits) if lattice.replayable else lattice
+                tally_fits(lattice, fits, edits, letters)
                 wants_nus_edits = wants_edits and lattice.replayable
-                if wants_nus_edits or not find_path(part, fits, edits, letters, space):
+                if wants_nus_edits or not find_path(part, fits, letters, space):
                     part, list_length = lattice, list_length or list_arcs(lattice, space)
-                    replay_bellman_ford(lattice, space, list_length)
+                    replay_bellman_ford(lattice, fits, letters, space, list_length)
 
                 proposals = batch.proposals[written:]
                 credit_path(part, fits, letters, rules.credit_once, outcomes[place], proposals)

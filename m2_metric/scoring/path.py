@@ -7,16 +7,13 @@ from .jit import NONE, Array, compiled
 from .lattice import DIAGONAL, KEEP, head_of
 from .sentence import Letters
 from .suspects import mark_contenders, sweep_contenders, treat_neighbours
-from .tally import is_disputed, tally_fits
+from .tally import is_disputed
 from .workspace import Lattice, Workspace
 
 
 @compiled
-def find_path(
-    lattice: Lattice, fits: Array, edits: Array, letters: Letters, space: Workspace
-) -> bool:
+def find_path(lattice: Lattice, fits: Array, letters: Letters, space: Workspace) -> bool:
     """Point the cells' heads along a lightest path. Return False if a replay has to decide."""
-    tally_fits(lattice, fits, edits, letters)
     bound_weights(lattice, fits, letters, space.columns, False)
     if lattice.replayable and is_disputed(lattice.cells[lattice.start].tally):
         return False
@@ -25,6 +22,15 @@ def find_path(
         _refine(lattice, fits, letters, space, flaw)
         return True
     return flaw == NONE
+
+
+@compiled
+def weigh_lightest_paths(lattice: Lattice, fits: Array, letters: Letters, space: Workspace) -> None:
+    """Make the weights exact along every lightest path, as they are once one attains the bound."""
+    bound_weights(lattice, fits, letters, space.columns, False)
+    if _next_flaw(lattice, fits, 0) != NONE:
+        for cell in range(lattice.end, -1, -1):
+            _settle(lattice, fits, cell)
 
 
 @compiled
@@ -41,7 +47,7 @@ def _refine(lattice: Lattice, fits: Array, letters: Letters, space: Workspace, f
         work = 0
         while flaw != NONE:
             unreached = lattice.cells[flaw].head
-            settle(lattice, fits, flaw)
+            _settle(lattice, fits, flaw)
             onward = lattice.cells[flaw].head
             if unreached != NONE:
                 work += treat_neighbours(lattice, space, flaw, unreached, neighbours)
@@ -58,7 +64,7 @@ def _next_flaw(lattice: Lattice, fits: Array, tail: int) -> int:
         cell = lattice.cells[tail]
         head, bound = cell.head, cell.weight
         if head == NONE or not _attains_bound(lattice, fits, tail):
-            settle(lattice, fits, tail)
+            _settle(lattice, fits, tail)
             if cell.weight > bound:
                 cell.head, cell.weight = head, bound
                 return tail
@@ -79,7 +85,7 @@ def _attains_bound(lattice: Lattice, fits: Array, tail: int) -> bool:
 
 
 @compiled
-def settle(lattice: Lattice, fits: Array, tail: int) -> None:
+def _settle(lattice: Lattice, fits: Array, tail: int) -> None:
     """Give a cell its best real arc, given the weights after it."""
     cell = lattice.cells[tail]
     count = grow_arcs(lattice, tail, lattice.last_row, 1 << 30)

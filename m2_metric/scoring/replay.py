@@ -6,7 +6,8 @@ from .arcs import IDLE, grow_arcs, grown_arc, stored_arc
 from .fits import count_taxes, exact_weight, is_rewarded, may_weigh_at_most
 from .jit import Array, OutOfRoomError, compiled
 from .lattice import DELETE, DIAGONAL, INSERT, column_of
-from .path import settle
+from .path import weigh_lightest_paths
+from .sentence import Letters
 from .workspace import Lattice, Workspace
 
 TAX = 0.001
@@ -64,16 +65,16 @@ def _collect_entries(lattice: Lattice, entries: Array) -> int:
 
 
 @compiled
-def replay_bellman_ford(lattice: Lattice, space: Workspace, list_length: int) -> None:
+def replay_bellman_ford(
+    lattice: Lattice, fits: Array, letters: Letters, space: Workspace, list_length: int
+) -> None:
     """Point the cells' heads along the path that the NUS scorer finds."""
     cells, labels = lattice.cells, space.labels
-    cells[lattice.end].weight = 0
-    for cell in range(lattice.end, -1, -1):
-        labels[cell].distance = math.inf
-        settle(lattice, space.fits, cell)
+    weigh_lightest_paths(lattice, fits, letters, space)
     entries = space.spare_entries[: _weigh_tight_entries(lattice, space, list_length)]
 
-    labels[0].distance = 0.0
+    for cell in range(lattice.end + 1):
+        labels[cell].distance = math.inf if cell else 0.0
     changed = True
     while changed:
         changed = False

@@ -15,7 +15,7 @@ from .gold import Gold
 from .m2_format import Block, parse_block, tidied
 from .options import Options
 
-_PAGE = 64  # Edits are found for this many sentences at once, which spreads the cost of a call.
+_LONGEST_PAGE = 512
 
 
 class Result:
@@ -31,7 +31,7 @@ class Result:
         self.counts = Counts(*totals[0].tolist())
         self.precision, self.recall = self.counts.precision, self.counts.recall
         self.f_score = self.counts.f_score(options.beta)
-        self._page: tuple[int, list[list[list[int]]]] = (-1, [])
+        self._page: tuple[range, list[list[list[int]]]] = (range(0), [])
 
     @property
     def signature(self) -> str:
@@ -55,21 +55,22 @@ class Result:
 
     def _proposals(self, index: int) -> list[list[list[int]]]:
         """The sentence's proposal records, for each of its annotators."""
-        first = index - index % _PAGE
-        page_first, page = self._page
-        if page_first != first:
-            hypotheses = self.hypotheses[first : first + _PAGE]
+        rows, page = self._page
+        if index not in rows:
+            # A reader who goes in order gets ever longer pages, which spreads the cost of a call.
+            size = min(2 * len(rows), _LONGEST_PAGE) if rows and index == rows.stop else 1
+            hypotheses = self.hypotheses[index : index + size]
+            rows = range(index, index + len(hypotheses))
             gold = self.gold.packed(tidy=self.options.is_standard)
-            sentences = np.arange(first, first + len(hypotheses))
-            found = count_edits(gold, sentences, hypotheses, self.options, with_edits=True)
+            found = count_edits(gold, np.array(rows), hypotheses, self.options, with_edits=True)
             proposals = iter(found.proposals.tolist())
             page = [
                 list(itertools.islice(proposals, count))
                 for count in found.records["proposals"].tolist()
             ]
-            self._page = first, page
-        starts = self.outcomes.starts
-        return page[starts[index] - starts[first] : starts[index + 1] - starts[first]]
+            self._page = rows, page
+        first, end = self.outcomes.starts[index : index + 2] - self.outcomes.starts[rows.start]
+        return page[first:end]
 
 
 def _rescore(gold: Gold, hypotheses: list[str], keywords: dict[str, Any]) -> Result:

@@ -83,6 +83,14 @@ def test_counts_and_edits_follow_the_rules(seed, variant):
                 assert found == reference.score(gold, ignore), (hypothesis, m2, options, ignore)
 
 
+def test_rule_9_spans_past_the_end_of_the_source():
+    edits = [(1, 1, ["a", "a a"]), (1, 1, ["a"])]
+    options = {"variant": "nus-3.2", "max_unchanged_words": 0}
+    [sentence] = score(["a a a a"], [block("a", edits)], **options).sentences
+    expected = oracle.Sentence(["a"], ["a"] * 4, 0, "nus-3.2").score(edits, False)
+    assert (sentence.counts, [edit[:4] for edit in sentence.edits]) == expected
+
+
 def large_search(hypothesis, m2, options):
     """Each annotator's edit arcs, as found by the search that large lattices get."""
     gold = Gold.from_blocks([m2]).packed(tidy=options["variant"] == "standard")

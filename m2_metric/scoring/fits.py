@@ -18,8 +18,8 @@ NO_ROUTE = 1 << 61
 def find_fits(lattice: Lattice, annotation: Annotation, space: Workspace) -> int:
     """List in `space.fits` each pairing of an arc with a gold edit that it fits."""
     edits, fits = annotation.edits, space.fits
-    for row in range(lattice.last_row + 1):
-        lattice.rows[row].retaxed_from = lattice.rows[row].retaxed_to = 0
+    for position in range(max(lattice.last_row, lattice.rows[0].last) + 1):  # more under rule 9
+        lattice.rows[position].retaxed_from = lattice.rows[position].retaxed_to = 0
     count = 0
     for edit in range(len(edits)):
         start, first_fit = edits[edit].start, count

@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import gc
 import gzip
 import io
 import os
@@ -113,6 +114,7 @@ def run(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:
     """Run the function that the arguments name, and turn each failure into one line."""
     parser.add_argument("--version", action="version", version=f"m2_metric {VERSION}")
     arguments = parser.parse_args(argv)
+    gc.freeze()  # Searching Numba's objects for garbage, above all at exit, takes a fifth of a run.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
 

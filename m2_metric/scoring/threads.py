@@ -26,7 +26,9 @@ def map_on_threads(
     # A pool that outlived the call would hang forked workers, and Numba's own would kill them.
     pool = ThreadPoolExecutor(core_count())
     try:
-        for answer in pool.map(function, tasks):
+        coming = pool.map(function, tasks)
+        pool.shutdown(wait=False)  # Workers then end with their tasks, and need no waking.
+        for answer in coming:
             answers.append(answer)
             if time.monotonic() > quiet_until and sys.stderr and sys.stderr.isatty():
                 progress = f"{label} {len(answers) / len(tasks):4.0%}"

@@ -16,28 +16,32 @@ _LONGEST = 512
 def hostile_case(seed):
     """A prediction, its M2 block and options, drawn to make many alignments tie."""
     rng = random.Random(seed)
-    words = [f"w{number}" for number in range(rng.choice([1, 2, 3, 5, 20, 500]))]
+    words = [f"w{number}" for number in range(rng.choice([1, 2, 3, 4, 6, 10, 20, 500]))]
 
     def text():
-        length = rng.choice([_LONGEST, rng.randint(1, _LONGEST), rng.randint(1, 70)])
-        period = rng.choices(words, k=rng.choice([length, rng.randint(1, 8)]))
-        return (period * length)[:length]
+        length = rng.choice([_LONGEST, _LONGEST, rng.randint(1, _LONGEST), rng.randint(1, 70)])
+        period = length if rng.random() < 0.25 else rng.randint(1, 12)
+        tokens = (rng.choices(words, k=period) * length)[:length]
+        for _ in range(rng.choice([0, 0, 3, 30])):
+            tokens[rng.randrange(length)] = rng.choice(words)
+        return tokens
 
     source = text()
     prediction = rng.choice(
-        [text(), text(), rng.sample(source, len(source)), [word.upper() for word in text()]]
+        [text(), text(), text(), rng.sample(source, len(source)), [word.upper() for word in text()]]
     )
 
     def edit():
         start = rng.randint(0, len(source))
         end = min(len(source), start + rng.choice([0, 0, 1, 1, 2, 5]))
         column, length = rng.randrange(len(prediction)), rng.randint(start == end, 3)
-        return start, end, " ".join(prediction[column : column + length])
+        tokens = source[start:end] if rng.random() < 0.1 else prediction[column : column + length]
+        return start, end, " ".join(tokens)
 
     most_edits = rng.choice([1, 5, 20, 200])
     annotations = [{edit() for _ in range(rng.randint(1, most_edits))} for _ in range(10)]
     options = {
-        "max_unchanged_words": rng.choice([0, 1, 2, 2, 2, 3, 10, 1000]),
+        "max_unchanged_words": rng.choice([0, 1, 2, 2, 2, 3, 5, 10, 30, 1000]),
         "ignore_whitespace_casing": rng.random() < 0.25,
         "variant": rng.choice(VARIANTS),
     }

@@ -4,7 +4,6 @@ T is the time that the first peer takes on the first system.
 """
 
 import argparse
-import os
 import platform
 import warnings
 
@@ -15,6 +14,7 @@ import worst_cases
 from timing import Corpus, Report
 
 import m2_metric
+from m2_metric.scoring.threads import core_count
 
 PARTS = {"growth": growth.measure, "worst-cases": worst_cases.measure, "features": features.measure}
 
@@ -38,7 +38,7 @@ def main():
     arguments = parser.parse_args()
 
     warnings.simplefilter("ignore", m2_metric.M2Warning)
-    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    print(f"{platform.machine()}, {core_count()} cores, Python {platform.python_version()}")
     corpora = [Corpus.read(arguments.gold, system) for system in arguments.systems]
     report = Report()
     peers.measure(corpora, dict(arguments.peer), arguments.timeout, report)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ..scoring.result import SentenceResult
 
-RIGHT, WRONG, MISSED = VERDICTS = "right", "wrong", "missed"
+RIGHT, WRONG, MISSED = "right", "wrong", "missed"
 
 
 class Judged(NamedTuple):

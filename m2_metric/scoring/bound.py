@@ -7,7 +7,7 @@ shortcuts. It ignores rule 2's greed and the repeated taxes on longer arcs, so i
 from typing import NamedTuple
 
 from .arcs import stored_arc
-from .fits import NO_ROUTE, STEP, exact_weight
+from .fits import NO_ROUTE, STEP, weight_through
 from .jit import NONE, Array, compiled
 from .lattice import DELETE, DIAGONAL, INSERT, KEEP, step_multiplicity
 from .sentence import Letters
@@ -99,9 +99,10 @@ def _try_step(
 @compiled
 def _try_shortcuts(closed: Route, lattice: Lattice, fits: Array, index: int) -> Route:
     while index != NONE:
-        fit, arc = fits[index], stored_arc(fits[index])
-        weight = exact_weight(lattice, arc, fit.rewarded) + lattice.cells[arc.head].weight
-        closed = _lighter(Route(weight, arc.head, tally_through(lattice, fit), 0), closed)
+        fit = fits[index]
+        head = stored_arc(fit).head  # widened, like the other fields of a Route
+        route = Route(weight_through(lattice, fit), head, tally_through(lattice, fit), 0)
+        closed = _lighter(route, closed)
         index = fit.next
     return closed
 

@@ -1,5 +1,7 @@
 """Rules 4 and 5: the arcs that fit a gold edit, found straight from the gold, and arc weights."""
 
+from typing import Any
+
 from .arcs import IDLE, Arc, find_arc, span_of, stored_arc
 from .insertions import entry_key, ration_insertions
 from .jit import NONE, Array, OutOfRoomError, compiled
@@ -108,6 +110,12 @@ def exact_weight(lattice: Lattice, arc: Arc, rewarded: bool) -> int:
 
 
 @compiled
+def weight_through(lattice: Lattice, fit: Any) -> int:
+    """The weight of the route that takes this fit and then the lightest way on."""
+    return exact_weight(lattice, stored_arc(fit), fit.rewarded) + lattice.cells[fit.head].weight
+
+
+@compiled
 def lightest_shortcut(lattice: Lattice, fits: Array, tail: int) -> int:
     """The lightest route that begins with an arc cheaper than an ordinary edit: a keep or a fit."""
     lightest = NO_ROUTE
@@ -115,9 +123,7 @@ def lightest_shortcut(lattice: Lattice, fits: Array, tail: int) -> int:
         lightest = STEP + lattice.cells[head_of(lattice, tail, DIAGONAL)].weight
     index = lattice.cells[tail].fit
     while index != NONE:
-        fit = fits[index]
-        weight = exact_weight(lattice, stored_arc(fit), fit.rewarded)
-        lightest, index = min(lightest, weight + lattice.cells[fit.head].weight), fit.next
+        lightest, index = min(lightest, weight_through(lattice, fits[index])), fits[index].next
     return lightest
 
 

@@ -4,8 +4,6 @@ This grows the arcs of LANES tails side by side, in a form of rule 2 that compil
 instructions. It yields only lower bounds, and decides no path.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
 from .fits import NO_ROUTE, STEP, lightest_shortcut
@@ -15,13 +13,6 @@ from .workspace import LANES, Lattice, Workspace
 
 _NO_ARC = 1 << 30
 _narrow = np.int32  # twice as many lanes to an instruction
-
-
-class Encoding(NamedTuple):
-    """An arc is one number: its keeps in the lowest `shift` bits, and its length above them."""
-
-    shift: int
-    max_keeps: int
 
 
 @compiled
@@ -65,11 +56,11 @@ def _weigh_long_arcs(lattice: Lattice, space: Workspace, tails: Array) -> int:
         floors[lane] = NO_ROUTE
     for lane in range(len(tails)):
         first_column = min(first_column, column_of(lattice, tails[lane]))
+    # An arc is one number: its keeps in the lowest `shift` bits, and its length above them.
     max_keeps = min(lattice.max_keeps, lattice.last_row, lattice.rows[lattice.last_row].last)
     shift = 1
     while 1 << shift <= max_keeps + 1:
         shift += 1
-    encoding = Encoding(shift, max_keeps)
 
     waiting, first_row, work = len(tails) - 1, lattice.cells[tails[-1]].row, 0
     for row in range(first_row, lattice.last_row + 1):
@@ -85,7 +76,7 @@ def _weigh_long_arcs(lattice: Lattice, space: Workspace, tails: Array) -> int:
             steps = diagonal & (DIAGONAL | KEEP) | down & DELETE | right & INSERT
             _accept_offers(
                 here[column], above[column - 1], above[column], here[column - 1],
-                steps, encoding, weights,
+                steps, shift, max_keeps, weights,
             )  # fmt: skip
             if waiting >= 0 and tails[waiting] == cell:
                 here[column, waiting] = 0
@@ -107,13 +98,14 @@ def _accept_offers(
     above: Array,
     left: Array,
     steps: int,
-    encoding: Encoding,
+    shift: int,
+    max_keeps: int,
     weights: Array,
 ) -> None:
     """Rule 2 at one head, for every lane. Arcs longer than a step also get their weights."""
-    shift, no_arc = encoding.shift, _narrow(_NO_ARC)
+    no_arc = _narrow(_NO_ARC)
     unit, mask, keep = _narrow(1 << shift), _narrow((1 << shift) - 1), _narrow(steps & KEEP != 0)
-    most = _narrow(encoding.max_keeps if steps & DIAGONAL else -1)
+    most = _narrow(max_keeps if steps & DIAGONAL else -1)
     down, right = _narrow(unit if steps & DELETE else 0), _narrow(unit if steps & INSERT else 0)
     for lane in range(LANES):
         held = _narrow(diagonal[lane] + unit + keep)

@@ -71,7 +71,7 @@ def replay_bellman_ford(
     """Point the cells' heads along the path that the NUS scorer finds."""
     cells, labels = lattice.cells, space.labels
     weigh_lightest_paths(lattice, fits, letters, space)
-    entries = space.spare_entries[: _weigh_tight_entries(lattice, space, list_length)]
+    entries = space.spare_entries[: _weigh_tight_entries(lattice, fits, space, list_length)]
 
     for cell in range(lattice.end + 1):
         labels[cell].distance = math.inf if cell else 0.0
@@ -92,7 +92,7 @@ def replay_bellman_ford(
 
 
 @compiled
-def _weigh_tight_entries(lattice: Lattice, space: Workspace, list_length: int) -> int:
+def _weigh_tight_entries(lattice: Lattice, fits: Array, space: Workspace, list_length: int) -> int:
     """Only entries that are optimal in exact arithmetic can win by rounding: give those floats."""
     count = 0
     for index in range(list_length):
@@ -100,7 +100,7 @@ def _weigh_tight_entries(lattice: Lattice, space: Workspace, list_length: int) -
         gap = lattice.cells[arc.tail].weight - lattice.cells[arc.head].weight
         if not may_weigh_at_most(arc.length, gap):
             continue
-        rewarded = is_rewarded(lattice, space.fits, arc)
+        rewarded = is_rewarded(lattice, fits, arc)
         if gap == exact_weight(lattice, arc, rewarded):
             weight = float(-list_length if rewarded else arc.length)
             for _ in range(count_taxes(lattice, arc, rewarded)):

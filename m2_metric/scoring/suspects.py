@@ -1,7 +1,6 @@
 """Choose the cells whose bounds are worth raising. The choice affects speed, never the result."""
 
-from .arcs import stored_arc
-from .fits import STEP, exact_weight
+from .fits import STEP, weight_through
 from .floors import raise_floors
 from .jit import NONE, Array, compiled
 from .lattice import DELETE, DIAGONAL, INSERT, KEEP, column_of, head_of, steps_at
@@ -25,8 +24,7 @@ def mark_contenders(lattice: Lattice, fits: Array, prospects: Array) -> None:
         index = cells[tail].fit
         while index != NONE:
             fit = fits[index]
-            weight = exact_weight(lattice, stored_arc(fit), fit.rewarded)
-            prospects[fit.head].contends |= weight + cells[fit.head].weight < allowance
+            prospects[fit.head].contends |= weight_through(lattice, fit) < allowance
             index = fit.next
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from m2_metric import METRIC_PATH, Gold
-from m2_metric.scoring.textfiles import lines_of, read_text
+from m2_metric.inputs.files import lines_of, read_text
 
 _SECONDS_PER_FIGURE = 1.0
 _copies_made = itertools.count(1)

@@ -7,7 +7,7 @@ import time
 from timing import block
 
 from m2_metric import Gold, score
-from m2_metric.scoring.options import VARIANTS
+from m2_metric.options import VARIANTS
 
 _SEEDS = range(5000)
 _LONGEST = 512

@@ -4,15 +4,15 @@ from pathlib import Path
 
 from .analysis.breakdown import Breakdown, breakdown
 from .analysis.comparison import Comparison, SystemScore, compare
+from .errors import M2Error, M2Warning
 from .integrations.dataset import load_m2_dataset
 from .integrations.trainer import make_compute_metrics
+from .options import VERSION
 from .reports.html import html_report
 from .reports.terminal import text_report
 from .scoring.corpus import Counts
 from .scoring.edits import Edit, GoldEdit
-from .scoring.errors import M2Error, M2Warning
 from .scoring.gold import Gold
-from .scoring.options import VERSION
 from .scoring.result import Result, SentenceResult
 from .scoring.scorer import SentenceScores, score, sentence_scores
 

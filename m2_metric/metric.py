@@ -8,11 +8,11 @@ from typing import Any
 import datasets
 import evaluate
 
-from .scoring.errors import M2Error
+from .errors import M2Error
+from .inputs.rows import Sentences
+from .options import Options
 from .scoring.gold import References
-from .scoring.options import Options
 from .scoring.pending import Row, checked_rows, in_corpus_order
-from .scoring.rows import Sentences
 from .scoring.scorer import score
 
 _DESCRIPTION = """\

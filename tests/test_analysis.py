@@ -7,7 +7,7 @@ import pytest
 from generate import EASY, TORN, block, random_case
 
 from m2_metric import Gold, M2Error, breakdown, compare, html_report, score, text_report
-from m2_metric.scoring import threads
+from m2_metric.engine.base import threads
 
 
 def test_comparison_is_seeded_and_identical_systems_give_one(predictions, gold, monkeypatch):

@@ -87,7 +87,7 @@ def test_a_closed_pipe_is_quiet(command, system_file, gold_file):
 
 def test_long_work_shows_progress_and_stops_on_ctrl_c(system_file, gold_file):
     terminal, stderr = pytest.importorskip("pty").openpty()
-    program = "from m2_metric.commands.toolbox import main; main()"
+    program = "from m2_metric.commands.main import main; main()"
     arguments = ["score", gold_file, system_file, system_file, "--trials", "500000000"]
     with subprocess.Popen([sys.executable, "-c", program, *arguments], stderr=stderr) as run:
         os.close(stderr)
@@ -143,7 +143,7 @@ def test_an_upgrade_recompiles_even_where_nothing_is_writable(tmp_path):
         tmp_path / "m2_metric",
         ignore=shutil.ignore_patterns("__pycache__"),
     )
-    program = "from m2_metric.scoring.vocabulary import *\n"
+    program = "from m2_metric.engine.vocabulary import *\n"
     program += "print(token_ids(index_words(['a']), ['a']).values[0])"
 
     def run(**variables):
@@ -159,11 +159,11 @@ def test_an_upgrade_recompiles_even_where_nothing_is_writable(tmp_path):
         return done.stdout.strip(), done.stderr.count("compiling")
 
     assert [run(), run()] == [("0", 1), ("0", 0)]
-    helper = package / "scoring" / "sentence.py"  # not the file of the function that is cached
+    helper = package / "engine/rules/sentence.py"  # not the file of the function that is cached
     helper.write_text(helper.read_text("utf-8").replace("return True", "return False"), "utf-8")
     assert run() == ("-1", 1)
 
     # A file in each cache folder's place stops even root from writing there.
-    shutil.rmtree(package / "scoring" / "__pycache__")
-    (package / "scoring" / "__pycache__").touch()
+    shutil.rmtree(package / "engine" / "__pycache__")
+    (package / "engine" / "__pycache__").touch()
     assert run(XDG_CACHE_HOME=str(helper), HOME=str(helper)) == ("-1", 1)

@@ -10,7 +10,7 @@ import warnings
 import pytest
 
 from m2_metric import Gold, M2Warning, breakdown, score
-from m2_metric.scoring.textfiles import lines_of, read_text
+from m2_metric.inputs.files import lines_of, read_text
 
 gold_of = functools.cache(Gold.from_file)
 

@@ -8,7 +8,8 @@ import pytest
 from generate import block, random_case
 
 from m2_metric import Gold, M2Error, score
-from m2_metric.scoring import batches, threads
+from m2_metric.engine import batches
+from m2_metric.engine.base import threads
 
 pytestmark = pytest.mark.filterwarnings("ignore::m2_metric.M2Warning")
 

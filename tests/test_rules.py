@@ -14,9 +14,10 @@ import pytest
 from generate import block, random_case
 
 from m2_metric import Gold, score
-from m2_metric.scoring import batches, workspace
-from m2_metric.scoring.batches import count_edits
-from m2_metric.scoring.options import VARIANTS, Options
+from m2_metric.engine import batches
+from m2_metric.engine.base import workspace
+from m2_metric.engine.batches import count_edits
+from m2_metric.options import VARIANTS, Options
 
 pytestmark = pytest.mark.filterwarnings("ignore::m2_metric.M2Warning")
 

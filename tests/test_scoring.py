@@ -155,5 +155,5 @@ def test_shifted_predictions_are_noticed(predictions, gold):
 
 def test_importing_leaves_the_heavy_libraries_alone():
     heavy = "{'evaluate', 'datasets', 'torch', 'transformers'}"
-    program = f"import sys, m2_metric.commands.toolbox; sys.exit(len({heavy} & set(sys.modules)))"
+    program = f"import sys, m2_metric.commands.main; sys.exit(len({heavy} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0

@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..scoring.batches import Outcomes
+from ..engine.base.jit import Array
+from ..engine.base.threads import map_on_threads
+from ..engine.batches import AnnotatorCounts
+from ..errors import M2Error, error_prefix, excerpt
+from ..inputs.rows import Sentences, as_list
+from ..options import Options
 from ..scoring.corpus import Counts, choose_annotators
-from ..scoring.errors import M2Error, excerpt, naming
 from ..scoring.gold import References, as_gold
-from ..scoring.jit import Array
-from ..scoring.options import Options
 from ..scoring.result import Result
-from ..scoring.rows import Sentences, as_list
 from ..scoring.scorer import score
-from ..scoring.threads import map_on_threads
 from ..text import table
 
 _SENTENCES_PER_TASK = 300_000
@@ -99,7 +99,7 @@ def compare(
     gold = as_gold(references)
     results = []
     for name, predictions in systems.items():
-        with naming(str(name)):
+        with error_prefix(str(name)):
             results.append(score(predictions, gold, **options))
 
     intervals = _bootstrap(results, resamples, seed) if resamples else [None] * len(results)
@@ -157,11 +157,11 @@ def _repeat(
     return np.hstack(map_on_threads(task, range(0, total, step), label))
 
 
-def _f_scores(outcomes: Outcomes, corpora: Array, beta: float) -> Array:
+def _f_scores(outcomes: AnnotatorCounts, corpora: Array, beta: float) -> Array:
     totals, _ = choose_annotators(outcomes, corpora, beta)
     return np.asarray(Counts(*totals.T).f_score(beta))
 
 
-def _end_to_end(first: Outcomes, second: Outcomes) -> Outcomes:
+def _end_to_end(first: AnnotatorCounts, second: AnnotatorCounts) -> AnnotatorCounts:
     starts = np.append(first.starts, second.starts[1:] + first.starts[-1])
     return first._replace(records=np.append(first.records, second.records), starts=starts)

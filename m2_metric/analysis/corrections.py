@@ -1,6 +1,6 @@
 """Apply an annotator's edits to the source."""
 
-from ..scoring.m2_format import RawEdit, tidied
+from ..inputs.m2_format import RawEdit, tidied
 
 
 def corrected(source: list[str], edits: list[RawEdit]) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from ..reports.nus import summary, verbose_report
 from ..scoring.gold import Gold
 from ..scoring.scorer import score
-from .shell import FILES, add_scoring_options, check_paths, read_sentences, run, scoring_options
+from .common import FILES, add_scoring_options, check_paths, read_sentences, run, scoring_options
 
 
 def main(argv: Sequence[str] | None = None) -> int:

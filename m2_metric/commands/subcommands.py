@@ -10,17 +10,17 @@ from pathlib import Path
 from ..analysis.breakdown import breakdown
 from ..analysis.comparison import Comparison, compare
 from ..analysis.corrections import corrected
+from ..errors import M2Error
+from ..inputs.files import lines_of, name_of, read_text
+from ..inputs.m2_text import M2Text
 from ..integrations.space import write_space
 from ..reports.html import html_report
 from ..reports.terminal import text_report
-from ..scoring.errors import M2Error
+from ..scoring.from_parallel import blocks_from_parallel
 from ..scoring.gold import Gold
-from ..scoring.m2_text import M2Text
-from ..scoring.parallel import blocks_from_parallel
 from ..scoring.scorer import SentenceScores, sentence_scores
-from ..scoring.textfiles import lines_of, name_of, read_text
 from ..text import printable
-from .shell import check_paths, read_sentences, scoring_options, write_output
+from .common import check_paths, read_sentences, scoring_options, write_output
 
 
 def score(arguments: Namespace) -> None:

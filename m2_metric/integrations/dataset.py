@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from ..analysis.corrections import corrected
-from ..scoring.m2_text import M2Text
-from ..scoring.textfiles import FilePath
+from ..inputs.files import FilePath
+from ..inputs.m2_text import M2Text
 
 if TYPE_CHECKING:
     from datasets import Dataset, DatasetDict

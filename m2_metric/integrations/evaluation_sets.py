@@ -9,9 +9,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from ..scoring.errors import M2Error, naming
+from ..errors import M2Error, error_prefix
+from ..inputs.rows import as_list
 from ..scoring.gold import Gold
-from ..scoring.rows import as_list
 
 _IGNORED = -100
 Ids = tuple[int, ...]
@@ -45,7 +45,7 @@ class EvaluationSet:
                     "and keep `m2` out of remove_columns"
                 )
         self.name = name
-        with naming(name):
+        with error_prefix(name):
             self.gold = Gold.from_blocks([row["m2"] for row in rows])
         self._labels, self._inputs = (
             [without_padding(as_list(row[column], column), padding) for row in rows]

@@ -1,9 +1,10 @@
 """Write a folder that is ready to upload as a Hub Space."""
 
+import re
 import shutil
 from pathlib import Path
 
-from ..scoring.errors import M2Error
+from ..errors import M2Error
 
 _PACKAGE = Path(__file__).parents[1]
 _DEFAULT_NAME = "m2"
@@ -39,7 +40,10 @@ def _files() -> dict[str, bytes]:
         for path in (_PACKAGE / "integrations" / "space_files").iterdir()
         if path.is_file()
     }
-    helpers = sorted((_PACKAGE / "scoring").glob("[!_]*.py"))
+    helpers = _flattened("metric")
+    script = helpers.pop("metric")
+    imports = "".join(f"from .{name} import __name__ as _\n" for name in sorted(helpers))
+    script += f"\n\n# evaluate fetches only the modules named here.\n{imports}"
     # The app runs the whole package. `evaluate.load` fetches only the flat copies.
     package = [
         path
@@ -49,16 +53,29 @@ def _files() -> dict[str, bytes]:
     ]
     return {
         **own,
-        **{path.name: path.read_bytes() for path in helpers},
+        **{f"{name}.py": text.encode() for name, text in helpers.items()},
         **{
             f"{_PACKAGE.name}/{path.relative_to(_PACKAGE).as_posix()}": path.read_bytes()
             for path in package
         },
-        f"{_DEFAULT_NAME}.py": _script(helpers),
+        f"{_DEFAULT_NAME}.py": script.encode(),
     }
 
 
-def _script(helpers: list[Path]) -> bytes:
-    metric = (_PACKAGE / "metric.py").read_text("utf-8").replace("from .scoring.", "from .")
-    imports = "".join(f"from .{path.stem} import __name__ as _\n" for path in helpers)
-    return f"{metric}\n\n# evaluate fetches only the modules named here.\n{imports}".encode()
+def _flattened(root: str) -> dict[str, str]:
+    """A module and all that it imports, with `engine/kernel.py` as `engine__kernel`."""
+    texts: dict[str, str] = {}
+
+    def add(parts: list[str]) -> str:
+        def flat_import(match: re.Match[str]) -> str:
+            return f"from .{add(parts[: -len(match[1])] + match[2].split('.'))} import"
+
+        name = "__".join(parts)
+        if name not in texts:
+            text = _PACKAGE.joinpath(*parts).with_suffix(".py").read_text("utf-8")
+            texts[name] = text
+            texts[name] = re.sub(r"from (\.+)([\w.]+) import", flat_import, text)
+        return name
+
+    add([root])
+    return texts

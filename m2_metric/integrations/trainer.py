@@ -4,8 +4,8 @@ import itertools
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from ..scoring.errors import M2Error, excerpt, warn
-from ..scoring.options import Options
+from ..errors import M2Error, excerpt, warn
+from ..options import Options
 from ..scoring.scorer import score
 from .evaluation_sets import EvaluationSet, Generated, Ids, identify, without_padding
 

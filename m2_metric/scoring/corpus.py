@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .batches import Outcomes
-from .jit import Array, compiled, entry_point, unsigned
+from ..engine.base.jit import Array, compiled, entry_point, unsigned
+from ..engine.batches import AnnotatorCounts
 
 Merit = tuple[float, int, float]  # of an annotator: the running F, then the tie-breaks
 
@@ -44,7 +44,9 @@ def _ratio(part: float, whole: float, *, if_empty: int) -> float:
     return (part + empty * if_empty) / (whole + empty)
 
 
-def choose_annotators(outcomes: Outcomes, corpora: Array, beta: float) -> tuple[Array, Array]:
+def choose_annotators(
+    outcomes: AnnotatorCounts, corpora: Array, beta: float
+) -> tuple[Array, Array]:
     """Score corpora side by side: column c of `corpora` lists the hypotheses of corpus c in order.
 
     Return each corpus's total counts, and for each hypothesis the outcome last chosen for it.

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from .jit import NONE
+from ..engine.base.jit import NONE
 
 
 class GoldEdit(NamedTuple):

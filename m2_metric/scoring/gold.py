@@ -4,12 +4,12 @@ import functools
 import hashlib
 from collections.abc import Iterable, Sequence
 
-from .errors import M2Error
-from .m2_text import M2Text, as_blocks
-from .packing import Packed, pack
-from .parallel import blocks_from_parallel
-from .rows import Sentences
-from .textfiles import with_line_feeds
+from ..engine.encoded_gold import EncodedGold, pack
+from ..errors import M2Error
+from ..inputs.files import with_line_feeds
+from ..inputs.m2_text import M2Text, as_blocks
+from ..inputs.rows import Sentences
+from .from_parallel import blocks_from_parallel
 
 _CACHED_GOLDS = 8
 _CACHED_CHARACTERS = 20_000_000  # in one gold
@@ -54,11 +54,11 @@ class Gold(M2Text):
             digest.update(text.encode("utf-8", "surrogatepass"))
         return digest.hexdigest()[:12]
 
-    def packed(self, *, tidy: bool = True) -> Packed:
+    def packed(self, *, tidy: bool = True) -> EncodedGold:
         return self._tidy if tidy or self._tidy.first_untidy is None else self._as_written
 
     @functools.cached_property
-    def _as_written(self) -> Packed:
+    def _as_written(self) -> EncodedGold:
         return pack(self.parsed(), tidy=False)
 
 

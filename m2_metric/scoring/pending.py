@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from .batches import check_size
-from .errors import M2Error
-from .m2_text import M2Text, as_blocks
-from .rows import Sentences, as_indices, as_texts, check_counts
+from ..engine.batches import check_size
+from ..errors import M2Error
+from ..inputs.m2_text import M2Text, as_blocks
+from ..inputs.rows import Sentences, as_indices, as_texts, check_counts
 
 
 class Row(NamedTuple):

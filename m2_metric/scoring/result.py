@@ -8,12 +8,12 @@ from typing import Any, overload
 
 import numpy as np
 
-from .batches import Outcomes, count_edits
+from ..engine.batches import AnnotatorCounts, count_edits
+from ..inputs.m2_format import Block, parse_block, tidied
+from ..options import Options
 from .corpus import Counts, choose_annotators
 from .edits import Edit, GoldEdit, edits_from
 from .gold import Gold
-from .m2_format import Block, parse_block, tidied
-from .options import Options
 
 _LONGEST_PAGE = 512
 
@@ -22,7 +22,7 @@ class Result:
     """What `score` returns."""
 
     def __init__(
-        self, gold: Gold, hypotheses: list[str], outcomes: Outcomes, options: Options
+        self, gold: Gold, hypotheses: list[str], outcomes: AnnotatorCounts, options: Options
     ) -> None:
         self.gold, self.hypotheses = gold, hypotheses
         self.outcomes, self.options = outcomes, options

@@ -13,8 +13,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from .jit import Array
-from .packing import Packed
+from ..engine.base.jit import Array
+from ..engine.encoded_gold import EncodedGold
 
 # Thai to Myanmar, Khmer, and the Chinese and Japanese scripts with their punctuation.
 UNSPACED = (
@@ -33,7 +33,7 @@ _LONGEST_WORD = 200  # Anything longer is noise, which is left whole.
 _SEARCH_RADIUS = 2000  # characters
 
 
-def retokenize(gold: Packed, sentences: Array, predictions: list[str], how: str) -> list[str]:
+def retokenize(gold: EncodedGold, sentences: Array, predictions: list[str], how: str) -> list[str]:
     if how == "char":
         return [" ".join("".join(prediction.split())) for prediction in predictions]
     conventions = Conventions(source_counts(gold))
@@ -43,7 +43,7 @@ def retokenize(gold: Packed, sentences: Array, predictions: list[str], how: str)
     ]
 
 
-def source_counts(gold: Packed) -> dict[str, int]:
+def source_counts(gold: EncodedGold) -> dict[str, int]:
     counts = np.bincount(gold.arrays.sources.values).tolist()
     return {word: count for word, count in zip(gold.words, counts, strict=False) if count}
 

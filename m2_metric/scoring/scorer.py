@@ -5,16 +5,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .batches import Outcomes, count_edits
+from ..engine.base.jit import Array
+from ..engine.batches import AnnotatorCounts, count_edits
+from ..errors import M2Error
+from ..inputs.rows import Sentences, as_indices, as_texts, check_counts
+from ..options import Options, Tokenize, Variant
 from .corpus import Counts, choose_annotators
-from .errors import M2Error
 from .gold import Gold, References, as_gold
-from .jit import Array
-from .options import Options
+from .input_warnings import warn_if_shifted, warn_if_tidying_matters, warn_if_untokenized
 from .result import Result
 from .retokenize import retokenize
-from .rows import Sentences, as_indices, as_texts, check_counts
-from .suspicions import warn_if_shifted, warn_if_tidying_matters, warn_if_untokenized
 
 
 def score(
@@ -23,8 +23,8 @@ def score(
     beta: float = 0.5,
     max_unchanged_words: int = 2,
     ignore_whitespace_casing: bool = False,
-    variant: str = "standard",
-    tokenize: str | None = None,
+    variant: Variant = "standard",
+    tokenize: Tokenize | None = None,
 ) -> Result:
     """The M2 score of a corpus.
 
@@ -103,7 +103,7 @@ def sentence_scores(
 
 def _count(
     texts: list[str], gold: Gold, sentences: Array, options: Options
-) -> tuple[list[str], Outcomes]:
+) -> tuple[list[str], AnnotatorCounts]:
     packed = gold.packed(tidy=options.is_standard)
     hypotheses = (
         retokenize(packed, sentences, texts, options.tokenize) if options.tokenize else texts

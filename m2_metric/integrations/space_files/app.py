@@ -6,9 +6,9 @@ import warnings
 import gradio as gr
 
 from m2_metric import Gold, M2Error, M2Warning, html_report, score
+from m2_metric.inputs.files import lines_of, read_text, with_line_feeds
+from m2_metric.options import TOKENIZERS, VARIANTS
 from m2_metric.reports.nus import summary
-from m2_metric.scoring.options import TOKENIZERS, VARIANTS
-from m2_metric.scoring.textfiles import lines_of, read_text, with_line_feeds
 
 FRAME_STYLE = 'style="width:100%;height:50rem;border:0"'
 EXAMPLE = [

@@ -1,0 +1,1 @@
+"""What every kernel stands on: compiling, ragged arrays, memory and threads."""

@@ -1,0 +1,118 @@
+"""Lay the gold out in flat arrays of token ids, for the kernel."""
+
+import functools
+import itertools
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..inputs.m2_format import Block, RawEdit, tidied
+from .base.jit import Array
+from .base.ragged import Ragged, starts_of
+from .vocabulary import Vocabulary, index_words, lowered_letters
+
+GOLD_EDIT = np.dtype(
+    [(name, "i4") for name in ("start", "end", "first_correction", "end_correction")]
+)
+
+_NEVER_MATCHES = (-2,)
+
+
+class GoldArrays(NamedTuple):
+    """An *annotation* is one annotator's part in one sentence."""
+
+    sources: Ragged
+    annotation_starts: Array  # per sentence
+    edit_starts: Array  # per annotation
+    edits: Array
+    corrections: Ragged
+
+
+@dataclass
+class EncodedGold:
+    arrays: GoldArrays
+    words: list[str]
+    vocabulary: Vocabulary
+    annotators: Array  # per annotation
+    first_untidy: tuple[int, int] | None  # the sentence and annotator that tidying first changes
+
+    @functools.cached_property
+    def word_letters(self) -> Ragged:
+        return lowered_letters(self.words)
+
+    def source(self, sentence: int) -> list[str]:
+        ids, starts = self.arrays.sources
+        return list(
+            map(self.words.__getitem__, ids[starts[sentence] : starts[sentence + 1]].tolist())
+        )
+
+
+def pack(blocks: Iterable[Block], *, tidy: bool) -> EncodedGold:
+    words: defaultdict[str, int] = defaultdict(itertools.count().__next__)
+    choices: defaultdict[tuple[str, ...], int] = defaultdict(itertools.count().__next__)
+    sources: list[int] = []
+    edits: list[int] = []  # start, end and the number of its choice of corrections
+    source_starts, annotation_starts, edit_starts = (array("q", [0]) for _ in range(3))
+    annotators, first_untidy = array("q"), None
+
+    for sentence, (tokens, edits_by_annotator) in enumerate(blocks):
+        sources += map(words.__getitem__, tokens)
+        source_starts.append(len(sources))
+        for annotator, own_edits in edits_by_annotator.items():
+            if _may_be_untidy(own_edits) and (tidy_edits := tidied(own_edits)) != own_edits:
+                first_untidy = first_untidy or (sentence, annotator)
+                own_edits = tidy_edits if tidy else own_edits
+            for start, end, texts, _ in own_edits:
+                edits += start, end, choices[texts]
+            annotators.append(annotator)
+            edit_starts.append(len(edits) // 3)
+        annotation_starts.append(len(annotators))
+
+    starts, ends, choice = _as_ids(edits).reshape(-1, 3).T
+    bounds = starts_of(_as_ids(list(map(len, choices))))
+    records = np.empty(len(choice), GOLD_EDIT)
+    records["start"], records["end"] = starts, ends
+    records["first_correction"], records["end_correction"] = bounds[choice], bounds[choice + 1]
+    arrays = GoldArrays(
+        Ragged(_as_ids(sources), np.asarray(source_starts)),
+        np.asarray(annotation_starts),
+        np.asarray(edit_starts),
+        records,
+        _pack_corrections(itertools.chain.from_iterable(choices), words),
+    )
+    spellings = list(words)
+    return EncodedGold(
+        arrays, spellings, index_words(spellings), np.asarray(annotators), first_untidy
+    )
+
+
+def _pack_corrections(texts: Iterable[str], words: Mapping[str, int]) -> Ragged:
+    ids: list[int] = []
+    starts = array("q", [0])
+    for text in texts:
+        tokens = text.split()
+        # The NUS scorer compares with tokens joined by single spaces.
+        ids += map(words.__getitem__, tokens) if " ".join(tokens) == text else _NEVER_MATCHES
+        starts.append(len(ids))
+    return Ragged(_as_ids(ids), np.asarray(starts))
+
+
+def _as_ids(values: list[int]) -> Array:
+    return np.fromiter(values, np.int32, len(values))
+
+
+def _may_be_untidy(edits: list[RawEdit]) -> bool:
+    """A quick look that clears nearly all real annotations."""
+    last_start = last_end = -1
+    for start, end, texts, _ in edits:
+        if start < last_start or (start == last_start and end <= last_end):
+            return True
+        last_start, last_end = start, end
+        for text in texts:
+            if "  " in text or not text.isprintable():  # the only printable space is " "
+                return True
+    return False

@@ -1,0 +1,1 @@
+"""What users hand us: files, rows and the M2 format."""

@@ -1,0 +1,87 @@
+"""The scoring options, checked once."""
+
+import numbers
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any, Literal, TypedDict, get_args
+
+import numpy as np
+
+from .errors import M2Error, excerpt
+
+VERSION = "0.1.0"
+
+Variant = Literal["standard", "nus-master", "nus-3.2"]
+Tokenize = Literal["source", "char"]
+VARIANTS, TOKENIZERS = get_args(Variant), get_args(Tokenize)
+
+
+class ScoringOptions(TypedDict, total=False):
+    """The keywords that every scoring function takes. `score` describes them."""
+
+    beta: float
+    max_unchanged_words: int
+    ignore_whitespace_casing: bool
+    variant: Variant
+    tokenize: Tokenize | None
+
+
+@dataclass(frozen=True)
+class Options:
+    beta: float = 0.5
+    max_unchanged_words: int = 2
+    ignore_whitespace_casing: bool = False
+    variant: Variant = "standard"
+    tokenize: Tokenize | None = None
+
+    def __post_init__(self) -> None:
+        beta, keeps = self.beta, self.max_unchanged_words
+        self._require(
+            "beta", _is_a(beta, numbers.Real) and 0 <= beta <= 1e6, "a number from 0 to 1,000,000"
+        )
+        self._require(
+            "max_unchanged_words",
+            _is_a(keeps, numbers.Integral) and keeps >= 0,
+            "a whole number, 0 or more",
+        )
+        self._require(
+            "ignore_whitespace_casing",
+            isinstance(self.ignore_whitespace_casing, bool | np.bool_),
+            "True or False",
+        )
+        self._require("variant", self.variant in VARIANTS, f"one of {', '.join(VARIANTS)}")
+        self._require(
+            "tokenize",
+            self.tokenize in (None, *TOKENIZERS),
+            f"one of {', '.join(TOKENIZERS)}, or None",
+        )
+        object.__setattr__(self, "beta", float(beta))
+
+    def _require(self, name: str, holds: bool, expected: str) -> None:
+        if not holds:
+            raise M2Error(f"{name} must be {expected}, not {excerpt(getattr(self, name))}")
+
+    @classmethod
+    def of(cls, keywords: Mapping[str, Any]) -> "Options":
+        for name in keywords.keys() - OPTION_NAMES:
+            raise M2Error(f"unknown option {name!r}; the options are {', '.join(OPTION_NAMES)}")
+        return cls(**keywords)
+
+    @property
+    def is_standard(self) -> bool:
+        return self.variant == "standard"
+
+    def signature(self, gold_digest: str) -> str:
+        return (
+            f"variant:{self.variant}|beta:{self.beta:.12g}"
+            f"|max_unchanged_words:{self.max_unchanged_words}"
+            f"|ignore_whitespace_casing:{'yes' if self.ignore_whitespace_casing else 'no'}"
+            f"|tokenize:{self.tokenize or 'none'}|gold:{gold_digest}|version:{VERSION}"
+        )
+
+
+OPTION_NAMES = tuple(field.name for field in fields(Options))
+
+
+def _is_a(value: object, kind: type) -> bool:
+    return isinstance(value, kind) and not isinstance(value, bool)

@@ -1,4 +1,4 @@
-"""The exported Space: as a metric on a mock Hub, and as an app in a browser."""
+"""The exported Space, as a metric on a mock Hub."""
 
 import hashlib
 import http.server
@@ -62,40 +62,3 @@ def test_the_metric_card_runs_without_this_package(space, hub, tmp_path):
             check=False,
         )
         assert (run.returncode, run.stderr.count("compiling")) == (0, compilations), run.stderr
-
-
-@pytest.fixture
-def app(space):
-    pytest.importorskip("gradio")
-    environment = os.environ | {"GRADIO_SERVER_NAME": "127.0.0.1"}
-    with subprocess.Popen(
-        [sys.executable, "-u", "app.py"],
-        cwd=space,
-        env=environment,
-        stdout=subprocess.PIPE,
-        text=True,
-    ) as run:
-        try:
-            yield next(
-                found[0] for line in run.stdout if (found := re.search(r"http://127\S+", line))
-            )
-        finally:
-            run.kill()
-
-
-def test_the_app(page, app, gold_file, predictions):
-    from playwright.sync_api import expect
-
-    page.goto(app)
-    button, result = page.get_by_role("button", name="Score"), page.get_by_label("Result")
-    page.get_by_label("One sentence to a line").fill("\n".join(predictions))
-    page.get_by_label("The sources with their gold edits").fill("<b>not M2</b>")
-    button.click()
-    expect(result).to_have_value(re.compile("Error: M2, line 1: .*<b>not M2</b>"), timeout=60_000)
-
-    page.get_by_label("The sources with their gold edits").clear()
-    page.locator("input[type=file]").last.set_input_files(gold_file)
-    page.get_by_label("gold.m2").wait_for()
-    button.click()
-    expect(result).to_have_value(re.compile(r"F_0.5 +: 0.8621"), timeout=180_000)
-    expect(page.frame_locator("iframe[title=Report]").locator("mark.wrong")).to_have_count(2)

@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..engine.annotators import choose_annotators
 from ..engine.base.jit import Array
 from ..engine.base.threads import map_on_threads
 from ..engine.batches import AnnotatorCounts
 from ..errors import M2Error, error_prefix, excerpt
 from ..inputs.rows import Sentences, as_list
 from ..options import Options
-from ..scoring.corpus import Counts, choose_annotators
+from ..scoring.corpus import Counts
 from ..scoring.gold import References, as_gold
 from ..scoring.result import Result
 from ..scoring.scorer import score

@@ -8,10 +8,11 @@ from typing import Any, overload
 
 import numpy as np
 
+from ..engine.annotators import choose_annotators
 from ..engine.batches import AnnotatorCounts, count_edits
 from ..inputs.m2_format import Block, parse_block, tidied
 from ..options import Options
-from .corpus import Counts, choose_annotators
+from .corpus import Counts
 from .edits import Edit, GoldEdit, edits_from
 from .gold import Gold
 

@@ -5,12 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..engine.annotators import choose_annotators
 from ..engine.base.jit import Array
 from ..engine.batches import AnnotatorCounts, count_edits
 from ..errors import M2Error
 from ..inputs.rows import Sentences, as_indices, as_texts, check_counts
 from ..options import Options, Tokenize, Variant
-from .corpus import Counts, choose_annotators
+from .corpus import Counts
 from .gold import Gold, References, as_gold
 from .input_warnings import warn_if_shifted, warn_if_tidying_matters, warn_if_untokenized
 from .result import Result

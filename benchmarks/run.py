@@ -14,7 +14,7 @@ import worst_cases
 from timing import Corpus, Report
 
 import m2_metric
-from m2_metric.engine.base.threads import core_count
+from m2_metric.engine.base.cores import core_count
 
 PARTS = {"growth": growth.measure, "worst-cases": worst_cases.measure, "features": features.measure}
 

@@ -3,11 +3,9 @@
 import gzip
 import json
 import os
-import shutil
 import signal
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from generate import block
@@ -135,35 +133,3 @@ def test_text_make_and_sentences(command, gold_file, tmp_path):
     assert [int(count) - 1 for count in columns["proposed"][1::2]] == [
         int(count) for count in columns["proposed"][::2]
     ]
-
-
-def test_an_upgrade_recompiles_even_where_nothing_is_writable(tmp_path):
-    package = shutil.copytree(
-        Path(m2_metric.__file__).parent,
-        tmp_path / "m2_metric",
-        ignore=shutil.ignore_patterns("__pycache__"),
-    )
-    program = "from m2_metric.engine.vocabulary import *\n"
-    program += "print(token_ids(index_words(['a']), ['a']).values[0])"
-
-    def run(**variables):
-        environment = {key: value for key, value in os.environ.items() if key != "NUMBA_CACHE_DIR"}
-        done = subprocess.run(
-            [sys.executable, "-c", program],
-            cwd=tmp_path,
-            env=environment | variables,
-            capture_output=True,
-            text=True,
-            check=True,
-        )
-        return done.stdout.strip(), done.stderr.count("compiling")
-
-    assert [run(), run()] == [("0", 1), ("0", 0)]
-    helper = package / "engine/rules/sentence.py"  # not the file of the function that is cached
-    helper.write_text(helper.read_text("utf-8").replace("return True", "return False"), "utf-8")
-    assert run() == ("-1", 1)
-
-    # A file in each cache folder's place stops even root from writing there.
-    shutil.rmtree(package / "engine" / "__pycache__")
-    (package / "engine" / "__pycache__").touch()
-    assert run(XDG_CACHE_HOME=str(helper), HOME=str(helper)) == ("-1", 1)

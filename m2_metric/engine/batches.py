@@ -9,9 +9,10 @@ import numpy as np
 
 from ..errors import M2Error
 from ..options import Options
+from .base.cores import core_count
 from .base.jit import Array, OutOfCapacityError
 from .base.ragged import Ragged, lengths_of, starts_of, take
-from .base.threads import core_count, map_on_threads
+from .base.threads import map_on_threads
 from .base.workspace import allocate
 from .encoded_gold import EncodedGold
 from .kernel import Batch, Rules, score_batch

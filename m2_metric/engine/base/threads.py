@@ -1,20 +1,17 @@
 """Spread work that releases the GIL over the available cores."""
 
-import os
 import sys
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+from .cores import core_count
+
 Task = TypeVar("Task")
 Answer = TypeVar("Answer")
 
 _QUIET_SECONDS = 0.5
-
-
-def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def map_on_threads(

@@ -7,7 +7,8 @@ import numpy as np
 from .base.jit import Array, compiled, entry_point, unsigned
 from .batches import AnnotatorCounts
 
-Merit = tuple[float, int, float]  # of an annotator: the running F, then the tie-breaks
+Edits = tuple[float, float, float]  # correct, proposed, gold
+Merit = tuple[float, float, float]  # of an annotator: the running F, then the tie-breaks
 
 
 def choose_annotators(
@@ -32,9 +33,9 @@ def _choose(
             hypothesis, total = unsigned(corpora[place, corpus]), totals[corpus]
             best, end = starts[hypothesis], starts[hypothesis + unsigned(1)]
             if end - best > 1:
-                best_merit = _merit(total, records[unsigned(best)], beta_squared)
+                best_merit = _merit(_plus(total, records[unsigned(best)]), beta_squared)
                 for outcome in range(best + 1, end):
-                    merit = _merit(total, records[unsigned(outcome)], beta_squared)
+                    merit = _merit(_plus(total, records[unsigned(outcome)]), beta_squared)
                     if _exceeds(merit, best_merit):
                         best, best_merit = outcome, merit
             chosen[hypothesis], record = best, records[unsigned(best)]
@@ -44,9 +45,72 @@ def _choose(
 
 
 @compiled
-def _merit(total: Array, record: Any, beta_squared: float) -> Merit:
-    correct = total[0] + record.correct
-    divisor = beta_squared * (total[2] + record.gold) + (total[1] + record.proposed)
+def _plus(total: Array, record: Any) -> Edits:
+    return total[0] + record.correct, total[1] + record.proposed, total[2] + record.gold
+
+
+def mixed_totals(
+    first: AnnotatorCounts, second: AnnotatorCounts, mixes: Array, beta: float
+) -> Array:
+    """The totals that `choose_annotators` would give for mixes of two systems' hypotheses.
+
+    Mix m takes sentence s from the second system where `mixes[s, m]` is true. All mixes meet the
+    same sentence at the same time, so the processor can do several in one instruction.
+    """
+    totals, best = np.zeros((2, 3, mixes.shape[1]))
+    _choose_in_mixes(first.records, second.records, first.starts, mixes, beta * beta, totals, best)
+    return totals.T
+
+
+@entry_point
+def _choose_in_mixes(
+    first: Array,
+    second: Array,
+    starts: Array,
+    mixes: Array,
+    beta_squared: float,
+    totals: Array,
+    best: Array,
+) -> None:
+    for sentence in range(len(mixes)):
+        takes_second, start = mixes[sentence], starts[sentence]
+        one, other = _edits(first[start]), _edits(second[start])
+        for mix in range(len(takes_second)):
+            _store(best, mix, _added(totals, mix, other if takes_second[mix] else one))
+
+        for outcome in range(start + 1, starts[sentence + 1]):
+            one, other = _edits(first[outcome]), _edits(second[outcome])
+            if one == _edits(first[start]) and other == _edits(second[start]):
+                continue  # This annotator can only tie with the first.
+            for mix in range(len(takes_second)):
+                rival = _added(totals, mix, other if takes_second[mix] else one)
+                held = best[0, mix], best[1, mix], best[2, mix]
+                wins = _exceeds(_merit(rival, beta_squared), _merit(held, beta_squared))
+                _store(best, mix, rival if wins else held)
+
+        for mix in range(len(takes_second)):
+            _store(totals, mix, (best[0, mix], best[1, mix], best[2, mix]))
+
+
+@compiled
+def _edits(record: Any) -> Edits:
+    return float(record.correct), float(record.proposed), float(record.gold)
+
+
+@compiled
+def _added(totals: Array, mix: int, edits: Edits) -> Edits:
+    return totals[0, mix] + edits[0], totals[1, mix] + edits[1], totals[2, mix] + edits[2]
+
+
+@compiled
+def _store(totals: Array, mix: int, edits: Edits) -> None:
+    totals[0, mix], totals[1, mix], totals[2, mix] = edits
+
+
+@compiled
+def _merit(total: Edits, beta_squared: float) -> Merit:
+    correct, proposed, gold = total
+    divisor = beta_squared * gold + proposed
     return (1 + beta_squared) * correct / divisor if divisor else 1.0, correct, -divisor
 
 

@@ -13,8 +13,9 @@ from .reports.terminal import text_report
 from .scoring.corpus import Counts
 from .scoring.edits import Edit, GoldEdit
 from .scoring.gold import Gold
-from .scoring.result import Result, SentenceResult
+from .scoring.result import Result
 from .scoring.scorer import SentenceScores, score, sentence_scores
+from .scoring.sentences import SentenceResult
 
 __version__ = VERSION
 

@@ -9,11 +9,14 @@ import numpy as np
 
 from .errors import M2Error, excerpt
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"
 
 Variant = Literal["standard", "nus-master", "nus-3.2"]
-Tokenize = Literal["source", "char"]
-VARIANTS, TOKENIZERS = get_args(Variant), get_args(Tokenize)
+Tokenize = Literal["auto", "source", "char"]
+Matching = Literal["maxmatch", "span"]
+VARIANTS, TOKENIZERS, MATCHINGS = get_args(Variant), get_args(Tokenize), get_args(Matching)
+
+_MAXMATCH_ONLY = ("max_unchanged_words", "ignore_whitespace_casing", "variant")
 
 
 class ScoringOptions(TypedDict, total=False):
@@ -24,6 +27,7 @@ class ScoringOptions(TypedDict, total=False):
     ignore_whitespace_casing: bool
     variant: Variant
     tokenize: Tokenize | None
+    matching: Matching
 
 
 @dataclass(frozen=True)
@@ -32,7 +36,8 @@ class Options:
     max_unchanged_words: int = 2
     ignore_whitespace_casing: bool = False
     variant: Variant = "standard"
-    tokenize: Tokenize | None = None
+    tokenize: Tokenize | None = "auto"
+    matching: Matching = "maxmatch"
 
     def __post_init__(self) -> None:
         beta, keeps = self.beta, self.max_unchanged_words
@@ -55,6 +60,12 @@ class Options:
             self.tokenize in (None, *TOKENIZERS),
             f"one of {', '.join(TOKENIZERS)}, or None",
         )
+        self._require("matching", self.matching in MATCHINGS, f"one of {', '.join(MATCHINGS)}")
+        for name in _MAXMATCH_ONLY if self.matches_spans else ():
+            if getattr(self, name) != getattr(Options, name):
+                raise M2Error(
+                    f"{name} is an option of MaxMatch, and means nothing to span matching"
+                )
         object.__setattr__(self, "beta", float(beta))
 
     def _require(self, name: str, holds: bool, expected: str) -> None:
@@ -68,16 +79,23 @@ class Options:
         return cls(**keywords)
 
     @property
-    def is_standard(self) -> bool:
-        return self.variant == "standard"
+    def matches_spans(self) -> bool:
+        return self.matching == "span"
+
+    @property
+    def tidies_gold(self) -> bool:
+        return self.variant == "standard" and not self.matches_spans
 
     def signature(self, gold_digest: str) -> str:
-        return (
-            f"variant:{self.variant}|beta:{self.beta:.12g}"
-            f"|max_unchanged_words:{self.max_unchanged_words}"
-            f"|ignore_whitespace_casing:{'yes' if self.ignore_whitespace_casing else 'no'}"
-            f"|tokenize:{self.tokenize or 'none'}|gold:{gold_digest}|version:{VERSION}"
-        )
+        if self.matches_spans:
+            rules = f"matching:span|beta:{self.beta:.12g}"
+        else:
+            rules = (
+                f"variant:{self.variant}|beta:{self.beta:.12g}"
+                f"|max_unchanged_words:{self.max_unchanged_words}"
+                f"|ignore_whitespace_casing:{'yes' if self.ignore_whitespace_casing else 'no'}"
+            )
+        return f"{rules}|tokenize:{self.tokenize or 'none'}|gold:{gold_digest}|version:{VERSION}"
 
 
 OPTION_NAMES = tuple(field.name for field in fields(Options))

@@ -94,11 +94,11 @@ def test_rule_9_spans_past_the_end_of_the_source():
 
 def large_search(hypothesis, m2, options):
     """Each annotator's edit arcs, as found by the search that large lattices get."""
-    gold = Gold.from_blocks([m2]).packed(tidy=options["variant"] == "standard")
+    gold = Gold.from_blocks([m2])._encoded(tidy=options["variant"] == "standard")
     found = count_edits(
-        gold, np.arange(1), [hypothesis], Options(**options), with_edits=True, replay_limit=0
+        gold, np.arange(1), [hypothesis], Options(**options), edits="any", replay_limit=0
     )
-    for path in np.split(found.proposals, np.cumsum(found.records["proposals"])[:-1]):
+    for path in np.split(found.edits, np.cumsum(found.records["edits"])[:-1]):
         ends = path[["row", "column", "last_row", "last_column"]].tolist()
         yield {(arc[:2], arc[2:]) for arc in ends}
 

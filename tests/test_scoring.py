@@ -103,7 +103,7 @@ def test_standard_says_once_where_it_parts_from_nus(edits, prediction, standard,
         ([["one candidate", "and another"]], [CAT], "list of sentences"),
         (["a", "b"], [CAT, "The cat ."], "references, row 1.*M2 block"),
         ([CAT], ["The cat ."], "swapped"),
-        (["a"], [[CAT]], "references, row 0.*as a string"),
+        (["a"], [[CAT, CAT]], "references, row 0.*as a string"),
         (["a"], [f"{CAT}\n\n{CAT}"], "row 0, line 5.*second S line"),
     ],
 )
@@ -138,6 +138,7 @@ def test_sentence_scores_do_not_depend_on_order(predictions, gold):
         assert [column[row] for column in scores] == [
             *alone.as_dict().values(),
             alone.sentences[0].annotator,
+            sentence_scores([candidate], [gold[index]]).reward[0],
         ]
     assert scores.annotator[[0, 2]].tolist() == [1, 0]
 

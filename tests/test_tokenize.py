@@ -60,5 +60,5 @@ def test_characters():
 )
 def test_untokenized_predictions_get_one_warning(prediction, source):
     with pytest.warns(M2Warning, match='tokenize="source"') as caught:
-        score([prediction] * 50, [f"S {source}"] * 50)
+        score([prediction] * 50, [f"S {source}"] * 50, tokenize=None)
     assert len(caught) == 1

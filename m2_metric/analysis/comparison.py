@@ -116,7 +116,7 @@ def _bootstrap(results: list[Result], resamples: int, seed: int) -> list[tuple[f
 
     def resample(rng: np.random.Generator, count: int) -> list[Array]:
         corpora = rng.integers(sentences, size=(sentences, count))
-        return [_f_scores(result.outcomes, corpora, beta) for result in results]
+        return [_f_scores(result._counts, corpora, beta) for result in results]
 
     f_scores = _repeat(resample, resamples, sentences, seed, "resampling")
     return [(low, high) for low, high in np.percentile(f_scores, [2.5, 97.5], axis=1).T.tolist()]
@@ -126,7 +126,7 @@ def _randomize(results: list[Result], trials: int, seed: int) -> list[float]:
     """How often swapping outputs at random parts two systems as far as they really are."""
     first, *others = results
     sentences, beta = len(first.gold), first.options.beta
-    pairs = [_end_to_end(first.outcomes, other.outcomes) for other in others]
+    pairs = [_end_to_end(first._counts, other._counts) for other in others]
 
     def shuffle(rng: np.random.Generator, count: int) -> list[Array]:
         rows = np.arange(sentences).reshape(-1, 1)

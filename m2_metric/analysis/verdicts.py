@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..scoring.result import SentenceResult
+from ..scoring.sentences import SentenceResult
 
 RIGHT, WRONG, MISSED = "right", "wrong", "missed"
 

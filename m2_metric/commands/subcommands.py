@@ -9,14 +9,13 @@ from pathlib import Path
 
 from ..analysis.breakdown import breakdown
 from ..analysis.comparison import Comparison, compare
-from ..analysis.corrections import corrected
 from ..errors import M2Error
+from ..inputs.corrections import corrected
 from ..inputs.files import lines_of, name_of, read_text
 from ..inputs.m2_text import M2Text
 from ..integrations.space import write_space
 from ..reports.html import html_report
 from ..reports.terminal import text_report
-from ..scoring.from_parallel import blocks_from_parallel
 from ..scoring.gold import Gold
 from ..scoring.scorer import SentenceScores, sentence_scores
 from ..text import printable
@@ -92,7 +91,7 @@ def make(arguments: Namespace) -> None:
     corrections = [
         read_sentences(path, len(sources), arguments.source) for path in arguments.corrections
     ]
-    blocks = blocks_from_parallel(sources, zip(*corrections, strict=True))
+    blocks = Gold.from_parallel(sources, zip(*corrections, strict=True))
     write_output(arguments.output, "".join(f"{block}\n\n" for block in blocks))
 
 

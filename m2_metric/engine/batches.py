@@ -3,7 +3,7 @@
 import itertools
 import threading
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -19,6 +19,8 @@ from .kernel import Batch, Rules, score_batch
 from .rules.counts import COUNTS_RECORD, EDIT_RECORD
 from .rules.sentence import Letters
 from .vocabulary import lowered_letters, token_ids
+
+WantedEdits = Literal["nus", "any"]
 
 REPLAY_LIMIT = 3000
 MAX_TOKENS = 1_000_000
@@ -38,7 +40,7 @@ class AnnotatorCounts(NamedTuple):
 
     records: Array
     starts: Array
-    proposals: Array  # in the records' order; empty unless edits were asked for
+    edits: Array  # in the records' order; empty unless edits were asked for
 
 
 def check_size(source_tokens: int, hypothesis: str, row: int) -> None:
@@ -58,7 +60,7 @@ def count_edits(
     hypotheses: Sequence[str],
     options: Options,
     *,
-    with_edits: bool = False,
+    edits: WantedEdits | None = None,
     replay_limit: int = REPLAY_LIMIT,
 ) -> AnnotatorCounts:
     """Score each hypothesis against every annotator of the gold sentence with its number."""
@@ -67,10 +69,12 @@ def count_edits(
     for row in (work > MAX_TOKENS).nonzero()[0]:
         check_size(len(gold.source(sentences[row])), hypotheses[row], row)
 
+    with_edits = edits is not None
     rules = Rules(
         max_keeps=int(min(options.max_unchanged_words, MAX_TOKENS)),
         shifted_spans=options.variant == "nus-3.2",
-        credit_once=options.is_standard,
+        credit_once=options.variant == "standard",
+        nus_edits=edits == "nus",
         replay_limit=replay_limit,
     )
     starts = starts_of(lengths_of(gold.arrays.annotation_starts, sentences))

@@ -12,7 +12,7 @@ import numpy as np
 
 from ..inputs.m2_format import Block, RawEdit, tidied
 from .base.jit import Array
-from .base.ragged import Ragged, starts_of
+from .base.ragged import Ragged, lengths_of, ranges, starts_of
 from .vocabulary import Vocabulary, index_words, lowered_letters
 
 GOLD_EDIT = np.dtype(
@@ -38,11 +38,32 @@ class EncodedGold:
     words: list[str]
     vocabulary: Vocabulary
     annotators: Array  # per annotation
-    first_untidy: tuple[int, int] | None  # the sentence and annotator that tidying first changes
+    untidy: list[int]  # the annotations that tidying changes
 
     @functools.cached_property
     def word_letters(self) -> Ragged:
         return lowered_letters(self.words)
+
+    @functools.cached_property
+    def idle_edits(self) -> Array:
+        """For each annotation, how many edits have their source text for a correction."""
+        sources, annotation_starts, edit_starts, edits, corrections = self.arrays
+        edits_by_sentence = lengths_of(edit_starts[annotation_starts])
+        firsts = sources.starts[:-1].repeat(edits_by_sentence) + edits["start"]
+        lengths = lengths_of(corrections.starts, edits["first_correction"])
+        is_idle = lengths == edits["end"] - edits["start"]
+        lengths *= is_idle
+        old = sources.values[ranges(firsts, lengths)]
+        new = corrections.values[ranges(corrections.starts[edits["first_correction"]], lengths)]
+        is_idle[np.arange(len(edits)).repeat(lengths)[old != new]] = False
+        return lengths_of(starts_of(is_idle)[edit_starts])
+
+    def source_counts(self) -> dict[str, int]:
+        counts = np.bincount(self.arrays.sources.values).tolist()
+        return {word: count for word, count in zip(self.words, counts, strict=False) if count}
+
+    def source_text(self, sentence: int) -> str:
+        return " ".join(self.source(sentence))
 
     def source(self, sentence: int) -> list[str]:
         ids, starts = self.arrays.sources
@@ -51,20 +72,20 @@ class EncodedGold:
         )
 
 
-def pack(blocks: Iterable[Block], *, tidy: bool) -> EncodedGold:
+def encode_gold(blocks: Iterable[Block], *, tidy: bool) -> EncodedGold:
     words: defaultdict[str, int] = defaultdict(itertools.count().__next__)
     choices: defaultdict[tuple[str, ...], int] = defaultdict(itertools.count().__next__)
     sources: list[int] = []
     edits: list[int] = []  # start, end and the number of its choice of corrections
     source_starts, annotation_starts, edit_starts = (array("q", [0]) for _ in range(3))
-    annotators, first_untidy = array("q"), None
+    annotators, untidy = array("q"), []
 
-    for sentence, (tokens, edits_by_annotator) in enumerate(blocks):
+    for tokens, edits_by_annotator in blocks:
         sources += map(words.__getitem__, tokens)
         source_starts.append(len(sources))
         for annotator, own_edits in edits_by_annotator.items():
             if _may_be_untidy(own_edits) and (tidy_edits := tidied(own_edits)) != own_edits:
-                first_untidy = first_untidy or (sentence, annotator)
+                untidy.append(len(annotators))
                 own_edits = tidy_edits if tidy else own_edits
             for start, end, texts, _ in own_edits:
                 edits += start, end, choices[texts]
@@ -85,9 +106,7 @@ def pack(blocks: Iterable[Block], *, tidy: bool) -> EncodedGold:
         _pack_corrections(itertools.chain.from_iterable(choices), words),
     )
     spellings = list(words)
-    return EncodedGold(
-        arrays, spellings, index_words(spellings), np.asarray(annotators), first_untidy
-    )
+    return EncodedGold(arrays, spellings, index_words(spellings), np.asarray(annotators), untidy)
 
 
 def _pack_corrections(texts: Iterable[str], words: Mapping[str, int]) -> Ragged:

@@ -21,6 +21,7 @@ class Rules(NamedTuple):
     max_keeps: int
     shifted_spans: bool  # rule 9
     credit_once: bool
+    nus_edits: bool
     replay_limit: int  # up to this many vertices, ties go as in the NUS scorer
 
 
@@ -67,12 +68,13 @@ def score_batch(gold: GoldArrays, batch: Batch, rules: Rules, space: Workspace) 
                 if len(fits) == 0 and not wants_edits:
                     if unfitted != NONE:
                         outcomes[place].proposed = outcomes[unfitted].proposed
+                        outcomes[place].wrong_tokens = outcomes[unfitted].wrong_tokens
                         continue
                     unfitted = place
 
                 part = narrowed(lattice, fits) if lattice.replayable else lattice
                 tally_fits(lattice, fits, edits, letters)
-                wants_nus_edits = wants_edits and lattice.replayable
+                wants_nus_edits = rules.nus_edits and lattice.replayable
                 if wants_nus_edits or not find_path(part, fits, letters, space):
                     part, list_length = lattice, list_length or list_arcs(lattice, space)
                     replay_bellman_ford(lattice, fits, letters, space, list_length)
@@ -80,7 +82,7 @@ def score_batch(gold: GoldArrays, batch: Batch, rules: Rules, space: Workspace) 
                 proposals = batch.proposals[written:]
                 credit_path(part, fits, letters, rules.credit_once, outcomes[place], proposals)
                 forget_fits(lattice, fits)
-                written += outcomes[place].proposals
+                written += outcomes[place].edits
                 work += end + list_length
 
         for place in range(len(outcomes)):

@@ -8,15 +8,18 @@ from ..errors import excerpt
 from .files import with_line_feeds
 
 DELETION = "-NONE-"
+UNCORRECTED = "UNK"  # the type of an error that was only marked
 FIELDS = "A start end|||type|||corrections|||required|||comment|||annotator"
 
 _BLOCK_START = re.compile(r"\n(?=[^\S\n]*S(?:\s|$))")
 _SPAN = re.compile(r"\s*A\s+(-?\d{1,18})\s+(-?\d{1,18})\s*")
 _ANNOTATOR = re.compile(r"\s*-?\d{1,18}\s*")
 _IGNORED_LINE = re.compile(r"\s*(I(\s|$)|T\d)")
+_CHERRANT_CUT = re.compile(r"\s*T\d+(?:-A(\d+))?")
 
 # start, end, corrections, type: a plain tuple, since a corpus has millions.
 RawEdit = tuple[int, int, tuple[str, ...], str]
+NO_EDIT: RawEdit = (-1, -1, ("",), "noop")
 
 
 class Block(NamedTuple):
@@ -49,7 +52,7 @@ def parse_block(block: str) -> Block:
 
     edits: dict[int, list[RawEdit]] = {}
     length = len(tokens)
-    detached = False
+    detached = is_alternative = False
     for offset, line in enumerate(lines[offset + 1 :], offset + 1):  # noqa: B020
         try:
             span, error_type, corrections, _, _, annotator = line.split("|||")
@@ -59,10 +62,12 @@ def parse_block(block: str) -> Block:
             if line.strip() and not _IGNORED_LINE.match(line):
                 raise BlockError(offset, _explain(line, error)) from None
             detached = detached or not line.strip()
+            if cut := _CHERRANT_CUT.match(line):  # T0-A1 cuts the correction of T0-A0 another way.
+                is_alternative = cut[1] not in (None, "0")
             continue
         if detached:
             raise BlockError(offset, "this A line follows a blank line, so it has no S line")
-        if 0 <= start <= end <= length and error_type != "noop":
+        if 0 <= start <= end <= length and error_type != "noop" and not is_alternative:
             own_edits.append((start, end, _parse_corrections(corrections), error_type))
     return Block(tokens, dict(sorted(edits.items())) if len(edits) > 1 else edits or {0: []})
 
@@ -94,11 +99,34 @@ def _parse_corrections(field: str) -> tuple[str, ...]:
 def _explain(line: str, error: ValueError) -> str:
     if line.split()[0] == "S":
         return "a second S line; give one M2 block per prediction"
-    if not line.lstrip().startswith("A"):
+    if not _is_a_line(line):
         return f"expected an S line, an A line or a blank line, but found {excerpt(line)}"
     fields = line.count("|||") + 1
     cause = error if fields == 6 else f"it has {fields} fields instead of 6"
     return f"malformed A line {excerpt(line)}: {cause}. The form is '{FIELDS}'"
+
+
+def only_annotators(block: str, kept: set[int]) -> str:
+    """The block without the other annotators' lines."""
+    lines = with_line_feeds(block).split("\n")
+    annotators = [int(line.rpartition("|||")[2]) if _is_a_line(line) else None for line in lines]
+    lines = [
+        line for line, own in zip(lines, annotators, strict=True) if own is None or own in kept
+    ]
+    if kept.isdisjoint(annotators):
+        lines.append(a_line(NO_EDIT, min(kept)))
+    return "\n".join(lines)
+
+
+def _is_a_line(line: str) -> bool:
+    return line.lstrip().startswith("A")
+
+
+def a_line(edit: RawEdit, annotator: int, comment: str = DELETION) -> str:
+    start, end, (text,), error_type = edit
+    # Readers trim these spaces, which keep a "|" apart from the field separator.
+    field = f" {text} " if "|" in (text[:1], text[-1:]) else text or DELETION
+    return f"A {start} {end}|||{error_type}|||{field}|||REQUIRED|||{comment}|||{annotator}"
 
 
 def tidied(edits: list[RawEdit]) -> list[RawEdit]:

@@ -1,12 +1,12 @@
 """The text of an M2 corpus, block by block, and where in the user's input each block is."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, TypeVar, overload
+from typing import TypeVar, overload
 
-from ..errors import M2Error, excerpt
+from ..errors import M2Error
 from .files import FilePath, name_of, read_text, with_line_feeds
 from .m2_format import Block, BlockError, parse_block, split_blocks
-from .rows import as_list
+from .references import as_blocks
 
 Text = TypeVar("Text", bound="M2Text")
 
@@ -15,7 +15,7 @@ class M2Text(Sequence[str]):
     def __init__(
         self, blocks: Sequence[str], file_name: str | None = None, first_line: int = 1
     ) -> None:
-        self._blocks, self._file_name, self._first_line = blocks, file_name, first_line
+        self._blocks, self._file_name, self._first_line = tuple(blocks), file_name, first_line
 
     @classmethod
     def from_file(cls: type[Text], path: FilePath) -> Text:
@@ -49,31 +49,16 @@ class M2Text(Sequence[str]):
             return [block.strip() for block in self._blocks[index]]
         return self._blocks[index].strip()
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        # Only the text is stored, so that any later version can load it.
-        return type(self), (self._blocks, self._file_name, self._first_line)
-
     def parsed(self) -> Iterator[Block]:
         for index, block in enumerate(self._blocks):
             try:
                 yield parse_block(block)
             except BlockError as error:
-                raise M2Error(f"{self.place(index, error.line_offset)}: {error}") from None
+                raise M2Error(f"{self._place(index, error.line_offset)}: {error}") from None
 
-    def place(self, index: int, line_offset: int = 0) -> str:
+    def _place(self, index: int, line_offset: int = 0) -> str:
         """Where a line of a block is, in the terms that the user knows."""
         if self._file_name is None:
             return f"references, row {index}" + (f", line {line_offset + 1}" if line_offset else "")
         above = sum(block.count("\n") + 1 for block in self._blocks[:index])
         return f"{self._file_name}, line {self._first_line + above + line_offset}"
-
-
-def as_blocks(references: Iterable[str]) -> tuple[str, ...]:
-    blocks = tuple(as_list(references, "references"))
-    if not set(map(type, blocks)) <= {str}:
-        for row, block in enumerate(blocks):
-            if not isinstance(block, str):
-                raise M2Error(
-                    f"references, row {row}: expected an M2 block as a string, not {excerpt(block)}"
-                )
-    return blocks

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from ..analysis.corrections import corrected
+from ..inputs.corrections import corrected
 from ..inputs.files import FilePath
 from ..inputs.m2_text import M2Text
 

@@ -8,7 +8,8 @@ from string import Template
 from ..analysis.breakdown import NO_PRECISION, Breakdown
 from ..analysis.comparison import Comparison, SystemScore
 from ..analysis.verdicts import Judged, judge
-from ..scoring.result import Result, SentenceResult
+from ..scoring.result import Result
+from ..scoring.sentences import SentenceResult
 from ..text import cell_text
 from .markup import SYMBOLS, pieces, readable
 

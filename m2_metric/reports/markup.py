@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ..analysis.verdicts import MISSED, RIGHT, WRONG, Judged
-from ..scoring.retokenize import UNSPACED
+from ..scoring.tokenizing.scripts import UNSPACED
 from ..text import printable
 
 SYMBOLS = {RIGHT: "✓", WRONG: "✗", MISSED: "○"}

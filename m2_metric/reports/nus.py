@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from ..scoring.corpus import Counts
-from ..scoring.result import Result, SentenceResult
+from ..scoring.result import Result
+from ..scoring.sentences import SentenceResult
 from ..text import printable
 
 

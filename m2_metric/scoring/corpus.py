@@ -3,12 +3,24 @@
 from typing import NamedTuple
 
 
-class Counts(NamedTuple):
-    """Numbers of edits. The scores also work element by element on arrays of them."""
-
+class _Numbers(NamedTuple):
     correct: int
     proposed: int
     gold: int
+
+
+class Counts(_Numbers):
+    """Numbers of edits. The scores also work element by element on arrays of them.
+
+    The counts of a result know its beta, which is the default of their F-score.
+    """
+
+    _beta = 0.5
+
+    def _with_beta(self, beta: float) -> "Counts":
+        counts = Counts(*self)
+        counts._beta = beta
+        return counts
 
     @property
     def precision(self) -> float:
@@ -18,12 +30,14 @@ class Counts(NamedTuple):
     def recall(self) -> float:
         return _ratio(self.correct, self.gold, if_empty=1)
 
-    def f_score(self, beta: float = 0.5) -> float:
+    def f_score(self, beta: float | None = None) -> float:
+        beta = self._beta if beta is None else beta
         precision, recall, weight = self.precision, self.recall, beta * beta
         return _ratio((1 + weight) * precision * recall, weight * precision + recall, if_empty=0)
 
-    def as_dict(self, beta: float = 0.5) -> dict[str, float]:
+    def as_dict(self, beta: float | None = None) -> dict[str, float]:
         """The scores and counts, under the keys that the metric uses."""
+        beta = self._beta if beta is None else beta
         scores = {
             "precision": self.precision,
             "recall": self.recall,

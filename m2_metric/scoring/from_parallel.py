@@ -1,19 +1,23 @@
 """Write M2 blocks from source sentences and their corrections."""
 
+import functools
 import itertools
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..engine.batches import count_edits
-from ..engine.encoded_gold import pack
+from ..engine.encoded_gold import encode_gold
 from ..errors import M2Error, excerpt
-from ..inputs.m2_format import DELETION, Block, RawEdit
-from ..inputs.rows import Sentences, as_list, as_text, as_texts, check_counts
-from ..options import Options
+from ..inputs.m2_format import DELETION, NO_EDIT, Block, RawEdit, a_line
+from ..options import Matching, Options, Tokenize
+from .tokenizing.at_marks import split_at_marks
+from .tokenizing.detection import first_raw_row, sample
+from .tokenizing.scripts import has_unspaced, split_characters
 
-_NOOP = "A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||"
+# The comment on A lines by which a reader knows to tokenize predictions in the same way.
+SPLIT_AT_MARKS = "split-at-marks"
 
 
 class _Change(NamedTuple):
@@ -23,59 +27,85 @@ class _Change(NamedTuple):
     end_token: int
 
 
-def blocks_from_parallel(
-    sources: Sentences, corrections: Iterable[str | Sequence[str]]
-) -> list[str]:
-    texts, rows = as_texts(sources, "sources"), as_list(corrections, "corrections")
-    check_counts(len(texts), len(rows), ("sources", "corrections"))
-    if not texts:
-        raise M2Error("sources: empty, there are no sentences")
-    groups = [_corrections_in(row, index) for index, row in enumerate(rows)]
-    groups[0] = [text.removeprefix("\ufeff") for text in groups[0]]
-    sentences = [index for index, group in enumerate(groups) for _ in group]
-    targets = [text for group in groups for text in group]
+class Pairs:
+    """Sources, each with a correction for every annotator."""
 
-    changes = _align(texts, sentences, targets)
-    for pair in _uncredited([texts[sentence] for sentence in sentences], targets, changes):
-        changes[pair] = _without_insertions(changes[pair], len(texts[sentences[pair]].split()))
+    def __init__(self, sources: Any, rows: Sequence[tuple[str, ...]]) -> None:
+        if not sources:
+            raise M2Error("sources: empty, there are no sentences")
+        self.sources: Sequence[str] = sources
+        self.rows = rows
+        self.golds: dict[tuple[Tokenize | None, Matching], Any] = {}
 
-    blocks = [[" ".join(["S", *text.split()]).ljust(2)] for text in texts]
-    annotators = (annotator for group in groups for annotator in range(len(group)))
-    for sentence, annotator, target, own in zip(
-        sentences, annotators, targets, changes, strict=True
-    ):
-        lines = [_line(edit, annotator, sentence) for edit in _edits(own, target)]
-        blocks[sentence] += lines or [f"{_NOOP}{annotator}"]
-    return ["\n".join(lines) for lines in blocks]
+    def __len__(self) -> int:
+        return len(self.sources)
+
+    def only(self, annotators: set[int]) -> "Pairs":
+        def kept(source: str, row: tuple[str, ...]) -> tuple[str, ...]:
+            own = {n: text for n, text in _taking_part(row) if n in annotators}
+            own = own or {min(annotators): source}
+            return tuple(own.get(annotator, "") for annotator in range(max(own) + 1))
+
+        return Pairs(self.sources, tuple(map(kept, self.sources, self.rows)))
+
+    @functools.cached_property
+    def look_raw(self) -> bool:
+        if first_raw_row(self.sources, lambda _: "") is not None:
+            return True
+        by_annotator = itertools.zip_longest(*self.rows, fillvalue="")
+        return any(map(self._differ_from_sources, by_annotator))
+
+    def need_splitting_for(self, predictions: Sequence[str]) -> bool:
+        # Words and characters score too far apart for the choice to hang on the user's segmenter.
+        unspaced = [has_unspaced(self.sources[row]) for row in sample(len(self))]
+        is_unspaced = 2 * sum(unspaced) > len(unspaced)
+        return is_unspaced or self.look_raw or self._differ_from_sources(predictions)
+
+    def _differ_from_sources(self, texts: Sequence[str]) -> bool:
+        return first_raw_row(texts, self.sources.__getitem__) is not None
+
+    def blocks(self, tokenize: Tokenize | None, matching: Matching) -> list[str]:
+        entries = [(n, *own) for n, row in enumerate(self.rows) for own in _taking_part(row)]
+        sentences, annotators, targets = map(list, zip(*entries, strict=True))
+        texts, targets = _tokenized(self.sources, tokenize), _tokenized(targets, tokenize)
+        changes = _align(texts, sentences, targets)
+        for pair in _uncredited([texts[sentence] for sentence in sentences], targets, changes):
+            changes[pair] = _without_insertions(changes[pair], len(texts[sentences[pair]].split()))
+
+        comment = SPLIT_AT_MARKS if tokenize == "source" else DELETION
+        blocks = [[" ".join(["S", *text.split()]).ljust(2)] for text in texts]
+        for sentence, annotator, target, own in zip(
+            sentences, annotators, targets, changes, strict=True
+        ):
+            edits = [_writable(edit, sentence) for edit in _edits(own, target)]
+            blocks[sentence] += [a_line(edit, annotator, comment) for edit in edits or [NO_EDIT]]
+        return ["\n".join(lines) for lines in blocks]
 
 
-def _corrections_in(row: object, index: int) -> list[str]:
-    if isinstance(row, str):
-        return [row]
-    place = f"corrections, row {index}"
-    texts = [as_text(text, place) for text in as_list(row, place)]
-    if not texts:
-        raise M2Error(f"{place}: each source needs at least one correction")
-    return texts
+def _taking_part(row: tuple[str, ...]) -> list[tuple[int, str]]:
+    """A blank correction deletes the sentence only if nobody wrote another."""
+    return [(n, text) for n, text in enumerate(row) if text.strip()] or list(enumerate(row))
+
+
+def _tokenized(texts: Sequence[str], tokenize: Tokenize | None) -> list[str]:
+    if tokenize == "char":
+        return list(map(split_characters, texts))
+    return split_at_marks(texts) if tokenize else list(texts)
 
 
 def _align(sources: list[str], sentences: list[int], targets: list[str]) -> list[list[_Change]]:
     """The changed stretches of each pair: the scorer's own path, when no edit may hold a keep."""
-    bare = pack((Block(source.split(), {0: []}) for source in sources), tidy=True)
+    bare = encode_gold((Block(source.split(), {0: []}) for source in sources), tidy=True)
     found = count_edits(
         bare,
         np.array(sentences),
         targets,
         Options(max_unchanged_words=0),
-        with_edits=True,
+        edits="any",
         replay_limit=0,
     )
-    spans = map(
-        _Change._make, found.proposals[["row", "last_row", "column", "last_column"]].tolist()
-    )
-    return [
-        _merged(itertools.islice(spans, count), 0) for count in found.records["proposals"].tolist()
-    ]
+    spans = map(_Change._make, found.edits[["row", "last_row", "column", "last_column"]].tolist())
+    return [_merged(itertools.islice(spans, count), 0) for count in found.records["edits"].tolist()]
 
 
 def _merged(changes: Iterable[_Change], overlap: int) -> list[_Change]:
@@ -96,7 +126,7 @@ def _uncredited(sources: list[str], targets: list[str], changes: list[list[_Chan
     blocks = (
         Block(sources[pair].split(), {0: _edits(changes[pair], targets[pair])}) for pair in pairs
     )
-    gold, hypotheses = pack(blocks, tidy=True), [targets[pair] for pair in pairs]
+    gold, hypotheses = encode_gold(blocks, tidy=True), [targets[pair] for pair in pairs]
     failed: set[int] = set()
     for variant in ("standard", "nus-3.2"):
         found = count_edits(gold, np.arange(len(pairs)), hypotheses, Options(variant=variant))
@@ -130,14 +160,12 @@ def _edits(changes: list[_Change], target: str) -> list[RawEdit]:
     return edits
 
 
-def _line(edit: RawEdit, annotator: int, sentence: int) -> str:
-    start, end, (text,), error_type = edit
+def _writable(edit: RawEdit, sentence: int) -> RawEdit:
+    (text,) = edit[2]
     if text == DELETION or "||" in text:
         token = next(token for token in text.split() if token == text or "||" in token)
         raise M2Error(
             f"corrections, row {sentence} (line {sentence + 1}): M2 cannot hold the token "
             f"{excerpt(token)} in a correction, since it is part of the format's own notation"
         )
-    # Readers trim these spaces, which keep a "|" apart from the field separator.
-    field = f" {text} " if "|" in (text[:1], text[-1:]) else text or DELETION
-    return f"A {start} {end}|||{error_type}|||{field}|||REQUIRED|||-NONE-|||{annotator}"
+    return edit

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from ..engine.batches import check_size
 from ..errors import M2Error
-from ..inputs.m2_text import M2Text, as_blocks
+from ..inputs.m2_text import M2Text
+from ..inputs.references import as_blocks
 from ..inputs.rows import Sentences, as_indices, as_texts, check_counts
 
 

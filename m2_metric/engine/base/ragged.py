@@ -26,8 +26,18 @@ def lengths_of(starts: Array, indices: Array | slice = slice(None)) -> Array:
     return lengths
 
 
-def take(ragged: Ragged, indices: Array) -> Ragged:
-    lengths = lengths_of(ragged.starts, indices)
+def ranges(firsts: Array, lengths: Array) -> Array:
+    """The ranges of these lengths from these numbers on, end to end."""
     starts = starts_of(lengths)
-    places = np.arange(starts[-1]) + np.repeat(ragged.starts[indices] - starts[:-1], lengths)
-    return Ragged(ragged.values[places], starts)
+    places: Array = np.arange(starts[-1]) + (firsts - starts[:-1]).repeat(lengths)
+    return places
+
+
+def places_of(starts: Array, indices: Array) -> Array:
+    """Where the values of these lists are."""
+    return ranges(starts[indices], lengths_of(starts, indices))
+
+
+def take(ragged: Ragged, indices: Array) -> Ragged:
+    values, starts = ragged
+    return Ragged(values[places_of(starts, indices)], starts_of(lengths_of(starts, indices)))

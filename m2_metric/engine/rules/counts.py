@@ -17,7 +17,8 @@ COUNTS_RECORD = np.dtype(
         ("proposed", "i4"),
         ("gold", "i4"),
         ("credit_withheld", "i4"),  # crediting each edit once changed `correct`
-        ("proposals", "i4"),  # how many records it wrote
+        ("wrong_tokens", "i4"),
+        ("edits", "i4"),  # how many records it wrote
         ("shared_tokens", "i4"),  # the longest subsequence common to source and hypothesis
     ]
 )
@@ -35,9 +36,10 @@ def credit_path(
     lattice: Lattice, fits: Array, letters: Letters, once: bool, outcome: Any, proposals: Array
 ) -> None:
     """Fill in the outcome for the path that the cells' heads trace."""
-    outcome.correct, outcome.proposed, outcome.proposals = _count(
+    outcome.correct, outcome.proposed, outcome.edits = _count(
         lattice, fits, letters, once, proposals
     )
+    outcome.wrong_tokens = outcome.proposed - outcome.correct
     if once and len(fits) > 1:
         uncapped, _, _ = _count(lattice, fits, letters, False, proposals[:0])
         outcome.credit_withheld = uncapped != outcome.correct

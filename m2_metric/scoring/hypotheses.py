@@ -1,0 +1,73 @@
+"""Settle the `tokenize` option, and bring predictions and gold to the same tokens."""
+
+import dataclasses
+from typing import NamedTuple
+
+from ..engine.base.jit import Array
+from ..options import Options, Tokenize
+from .from_parallel import Pairs
+from .gold import Gold, derived
+from .tokenizing.at_marks import split_at_marks
+from .tokenizing.detection import first_raw_row, looks_raw, may_be_raw
+from .tokenizing.scripts import split_characters
+
+
+class Tokenized(NamedTuple):
+    gold: Gold
+    hypotheses: list[str]
+    options: Options  # with what was done in place of "auto"
+
+
+def tokenize_corpus(
+    texts: list[str], references: Gold | Pairs, sentences: Array, options: Options
+) -> Tokenized:
+    """Under "auto", make one choice for all predictions."""
+    if options.tokenize == "auto":
+        options = dataclasses.replace(options, tokenize=_choose(texts, references))
+    return _tokenize(texts, references, sentences, options)
+
+
+def tokenize_lines(
+    texts: list[str], references: Gold | Pairs, sentences: Array, options: Options
+) -> Tokenized:
+    """Under "auto", let nothing but a prediction and its own source decide its tokens."""
+    if options.tokenize != "auto":
+        return _tokenize(texts, references, sentences, options)
+    if isinstance(references, Pairs) or references._pairs or references._is_split_at_marks:
+        options = dataclasses.replace(options, tokenize="source")
+        return _tokenize(texts, references, sentences, options)
+    hypotheses, encoded = list(texts), references._encoded()
+    for row, text in enumerate(texts):
+        if may_be_raw(text) and looks_raw(text, encoded.source_text(sentences[row])):
+            hypotheses[row] = references._tokenizer.tokenize(text, sentences[row], alone=True)
+    return Tokenized(references, hypotheses, options)
+
+
+def _choose(texts: list[str], references: Gold | Pairs) -> Tokenize | None:
+    if pairs := _pairs_of(references):
+        return "source" if pairs.need_splitting_for(texts) else None
+    assert isinstance(references, Gold)
+    if references._is_split_at_marks:
+        return "source"
+    if first_raw_row(texts, references._encoded().source_text) is None:
+        return None
+    return "char" if references._tokenizer.is_character_level else "source"
+
+
+def _tokenize(
+    texts: list[str], references: Gold | Pairs, sentences: Array, options: Options
+) -> Tokenized:
+    pairs = _pairs_of(references)
+    gold = derived(pairs, options.tokenize, options.matching) if pairs else references
+    assert isinstance(gold, Gold)
+    if options.tokenize == "char":
+        texts = list(map(split_characters, texts))
+    elif options.tokenize and gold._is_split_at_marks:
+        texts = split_at_marks(texts)
+    elif options.tokenize:
+        texts = list(map(gold._tokenizer.tokenize, texts, sentences.tolist()))
+    return Tokenized(gold, texts, options)
+
+
+def _pairs_of(references: Gold | Pairs) -> Pairs | None:
+    return references if isinstance(references, Pairs) else references._pairs

@@ -1,0 +1,1 @@
+"""Bring ordinary text to the tokens of its gold."""

@@ -1,0 +1,88 @@
+"""Tell ordinary text from tokenized text."""
+
+import functools
+import itertools
+import re
+from collections.abc import Callable, Sequence
+
+from .scripts import APOSTROPHE, CLITIC_ENDING, has_unspaced
+
+_SAMPLE_SIZE = 64
+_GOLDEN_RATIO = (5**0.5 - 1) / 2
+# Under 1% of the lines of a tokenized corpus look raw, and 25% must count as raw.
+_RAW_SHARE = 1 / 10
+
+# Each branch looks behind a mark that is already found, which is far quicker than looking ahead.
+_GLUED_MARK = re.compile(
+    rf"""[.,;:!?)"”»…،؛؟।'\u2019，。！？；：、]
+    (?: (?<=\w[.]) ["”)'\u2019]* \s*$
+      | (?<=[\w"”)][,;:!?)"”»…،؛؟।]) (?!\w)
+      | (?<=["”)%][.]) \s*$
+      | (?<=\S[，。！？；：、])
+      | (?P<clitic> (?: (?<=\w{APOSTROPHE}) {CLITIC_ENDING} | (?<=\wn{APOSTROPHE}) t ) \b )
+    )""",
+    re.VERBOSE,
+)
+_LONGER_THAN_A_WORD = 7  # characters of an unspaced script
+
+
+@functools.lru_cache(maxsize=64)
+def sample(size: int, count: int = _SAMPLE_SIZE) -> Sequence[int]:
+    """Rows from all over a corpus, at a stride that no repeating pattern can hide from."""
+    if size <= count:
+        return range(size)
+    return sorted({int(size * (step * _GOLDEN_RATIO % 1)) for step in range(count)})
+
+
+def first_raw_row(texts: Sequence[str], source_of: Callable[[int], str]) -> int | None:
+    """A row that shows the corpus to be raw, or None if it is tokenized like its sources."""
+    rows = sample(len(texts))
+    raw = [row for row in rows if may_be_raw(texts[row]) and looks_raw(texts[row], source_of(row))]
+    return raw[0] if len(raw) > _RAW_SHARE * len(rows) else None
+
+
+def may_be_raw(text: str) -> bool:
+    """A quick test that clears nearly all tokenized lines without their sources."""
+    return _GLUED_MARK.search(text) is not None or has_unspaced(text)
+
+
+def looks_raw(text: str, source: str) -> bool:
+    """Whether a line is split otherwise than its tokenized source, which may be blank."""
+    if has_unspaced(text) and (source or " " not in text) and _other_granularity(text, source):
+        return True
+    known = set(source.split())
+    # Some tokenized corpora leave "don't" whole, so it is a sign only where the source cuts it.
+    keeps_clitics = " ." in text and " '" not in source and " n't" not in source
+    for match in _GLUED_MARK.finditer(text):
+        start, end = text.rfind(" ", 0, match.start()) + 1, text.find(" ", match.start())
+        word = text[start:end] if end >= 0 else text[start:].rstrip()
+        if word not in known and not (keeps_clitics and match["clitic"] is not None):
+            return True
+    return False
+
+
+def is_cut_into_characters(text: str, source: str) -> bool:
+    """Whether a line parts the characters of every word that it shares with its source."""
+    tokens = [token for token in text.split() if has_unspaced(token)]
+    return all(len(token) == 1 for token in tokens) and bool(_across(tokens) & _within(source))
+
+
+def _other_granularity(text: str, source: str) -> bool:
+    if not source:
+        return len(text) >= _LONGER_THAN_A_WORD
+    source_tokens = source.split()
+    parted = _across(source_tokens) - _within(source)
+    joined = {pair for pair in parted & _within(text) if has_unspaced(pair)}
+    if len(source_tokens) == sum(map(len, source_tokens)):
+        return bool(joined)
+    # Two segmenters, or one around an edit, disagree now and then.
+    return 3 * len(joined) > len(parted) or is_cut_into_characters(text, source)
+
+
+def _within(text: str) -> set[str]:
+    """The pairs of characters that stand side by side in a token."""
+    return {token[at : at + 2] for token in text.split() for at in range(len(token) - 1)}
+
+
+def _across(tokens: list[str]) -> set[str]:
+    return {left[-1] + right[0] for left, right in itertools.pairwise(tokens)}

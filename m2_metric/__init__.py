@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from .analysis.breakdown import Breakdown, breakdown
-from .analysis.comparison import Comparison, SystemScore, compare
+from .analysis.comparison import Comparison, PairTest, SystemScore, compare
+from .analysis.differences import Differences
 from .errors import M2Error, M2Warning
 from .integrations.dataset import load_m2_dataset
 from .integrations.trainer import make_compute_metrics
@@ -27,11 +28,13 @@ __all__ = [
     "Breakdown",
     "Comparison",
     "Counts",
+    "Differences",
     "Edit",
     "Gold",
     "GoldEdit",
     "M2Error",
     "M2Warning",
+    "PairTest",
     "Result",
     "SentenceResult",
     "SentenceScores",

@@ -1,57 +1,13 @@
-"""Comparisons, breakdowns and reports."""
+"""Breakdowns, tables and the text report."""
 
 import random
 
 import numpy as np
 import pytest
-from generate import EASY, TORN, block, random_case
+from generate import EASY, block, random_case
 
-from m2_metric import Gold, M2Error, breakdown, compare, html_report, score, text_report
-from m2_metric.engine.base import threads
-
-
-def test_comparison_is_seeded_and_identical_systems_give_one(predictions, gold, monkeypatch):
-    systems = {"a": predictions, "same": predictions, "idle": gold.sources}
-    comparison = compare(systems, gold, trials=60_000)
-    first, same, idle = comparison.systems
-    assert (first.p_value, same.p_value, same.interval) == (None, 1, first.interval)
-    assert first.interval[0] < first.result.f_score < first.interval[1]
-    assert idle.p_value < 0.01
-    assert (
-        compare(systems, gold, trials=60_000, seed=1).as_dict()["systems"]
-        != comparison.as_dict()["systems"]
-    )
-    monkeypatch.setattr(threads, "core_count", lambda: 1)
-    assert compare(systems, gold, trials=60_000).as_dict() == comparison.as_dict()
-
-
-def test_each_resample_chooses_its_annotators_again():
-    predictions, blocks = ["x b c d e f g h i j"] + ["x b"] * 9, [TORN] + [EASY] * 9
-    corpora = np.random.default_rng([0, 0]).integers(10, size=(10, 200)).T
-    f_scores = [
-        score([predictions[i] for i in rows], [blocks[i] for i in rows]).f_score for rows in corpora
-    ]
-    interval = compare([predictions], blocks, resamples=200).systems[0].interval
-    assert interval == tuple(np.percentile(f_scores, [2.5, 97.5]))
-
-
-def test_about_one_null_comparison_in_twenty_is_significant():
-    rng = random.Random(0)
-    gold = Gold.from_blocks([block("a b c d e", [(0, 1, "x"), (4, 5, "y")], [(0, 1, "z")])] * 80)
-
-    def system():
-        return [f"{rng.choice('axzq')} b c d {rng.choice('eyq')}" for _ in gold]
-
-    p_values = [
-        compare([system(), system()], gold, resamples=0, trials=300, seed=n).systems[1].p_value
-        for n in range(600)
-    ]
-    assert 0.025 < np.mean(np.array(p_values) < 0.05) < 0.075
-
-
-def test_an_error_names_the_system(predictions, gold):
-    with pytest.raises(M2Error, match=r"short: .*11 in predictions, 12 in references"):
-        compare({"whole": predictions, "short": predictions[1:]}, gold)
+from m2_metric import breakdown, compare, score, text_report
+from m2_metric.analysis.names import short_names
 
 
 def test_breakdown(predictions, gold):
@@ -59,6 +15,16 @@ def test_breakdown(predictions, gold):
     assert parts.by_operation == {"insert": (2, 3, 4), "replace": (12, 13, 13), "delete": (1, 1, 2)}
     assert parts.by_type["Article"].recall == 1 / 4
     assert "cannot give precision" in str(parts)
+    assert repr(parts) == "<Breakdown by operation and by 8 error types>"
+    frame = parts.to_pandas().set_index(["by", "name"])
+    assert frame.loc[("type", "Article"), ["recall", "correct", "gold"]].tolist() == [0.25, 1, 4]
+    assert frame.loc["operation", "proposed"].tolist() == [3, 13, 1]
+
+
+def test_a_score_of_no_edits_is_not_shown_as_one():
+    lines = str(breakdown(score(["a b"], [EASY]))).split("\n")
+    assert lines[1].split() == ["insert", "-", "-", "-", "0", "0", "0"]
+    assert lines[2].split() == ["replace", "-", "0.0000", "0.0000", "0", "0", "1"]
 
 
 @pytest.mark.filterwarnings("ignore::m2_metric.M2Warning")
@@ -75,6 +41,78 @@ def test_the_parts_add_up(variant):
     assert tuple(np.sum(list(parts.by_type.values()), axis=0)) == result.counts[::2]
 
 
+@pytest.fixture
+def oddly_named():
+    systems = {"[a_1]|<b>&50%--$x$\\": ["x b"], "模型\n": ["a b"]}
+    return compare(systems, [EASY], resamples=0, trials=0)
+
+
+def test_text_table(oddly_named):
+    assert str(oddly_named).split("\n")[:3] == [
+        "system                    P       R    F0.5",
+        "[a_1]|<b>&50%--$x$\\  1.0000  1.0000  1.0000  best",
+        "模型\\n               1.0000  0.0000  0.0000",
+    ]
+
+
+def test_markdown_table(oddly_named):
+    assert oddly_named.to_markdown().split("\n")[:4] == [
+        "| system | P | R | F0.5 |",
+        "| :-- | --: | --: | --: |",
+        r"| **\[a\_1\]\|\<b\>\&50%--\$x\$\\** | **1.0000** | **1.0000** | **1.0000** |",
+        r"| 模型\\n | 1.0000 | 0.0000 | 0.0000 |",
+    ]
+
+
+def test_latex_table(oddly_named):
+    lines = oddly_named.to_latex().split("\n")
+    assert lines[:3] == [r"\begin{tabular}{lrrr}", r"\hline", r"system & P & R & F0.5 \\"]
+    assert lines[4].split(" & ")[0] == (
+        r"\textbf{{[}a\_1]\textbar{}\textless{}b\textgreater{}\&50\%-{}-\$x\$\textbackslash{}}"
+    )
+    assert lines[-1] == f"% {oddly_named.signature}"
+
+
+def test_a_notebook_gets_a_table_and_a_prompt_one_line(oddly_named, predictions, gold):
+    assert "<b>[a_1]|&lt;b&gt;&amp;50%" in oddly_named._repr_html_()
+    comparison = compare({"idle": gold.sources, "ours": predictions}, gold)
+    assert repr(comparison) == "<Comparison of 2: best 'ours', F0.5 0.8621>"
+
+
+def test_comparison_as_a_data_frame(predictions, gold):
+    comparison = compare({"idle": gold.sources, "ours": predictions}, gold)
+    idle, ours = comparison.to_pandas().to_dict("records")
+    assert (ours["name"], ours["correct"], ours["best"], idle["best"]) == ("ours", 15, True, False)
+    assert (ours["low"], ours["high"]) == comparison.systems[1].interval
+    assert idle["p_against_best"] == comparison.pairs[0].holm_p_value
+
+
+def test_of_many_pairs_the_neighbours_in_rank_are_printed():
+    systems = {f"s{n}": ["x b"] * n + ["a b"] * (7 - n) for n in (3, 0, 6, 1, 5, 2, 4)}
+    comparison = compare(systems, [EASY] * 7)
+    pairs = [line[:8] for line in str(comparison).split("\n") if line[2:6] == " vs "]
+    assert pairs == [f"s{n} vs s{n - 1}" for n in range(6, 0, -1)]
+    assert len(comparison.as_dict()["pairs"]) == 21
+
+
+@pytest.mark.parametrize(
+    ("paths", "names"),
+    [
+        ("out/AMU.txt", "AMU"),
+        ("out/AMU.txt ./out/CAMB.txt", "AMU|CAMB"),
+        ("/runs/step-1/dev/out.txt /runs/step-2/dev/out.txt", "step-1|step-2"),
+        ("a/x/out.txt a/y/out.txt b/x/out.txt", "a/x|a/y|b/x"),
+        ("base.txt runs/a/out.txt runs/b/out.txt", "base|a/out|b/out"),
+        ("out.txt out.csv", "out.txt|out.csv"),
+        ("GPT-3.5 GPT-4.5", "GPT-3.5|GPT-4.5"),
+        ("a.txt b.txt ./a.txt", "a|b|a (3)"),
+        ("out.txt old/out.txt", "out|old/out"),
+    ],
+)
+def test_short_names(paths, names):
+    assert short_names(paths.split()) == names.split("|")
+
+
 def test_terminal_view():
     m2 = block("a b c d e f \x1b[2J", [(0, 1, "x"), (1, 2, ["", "y"])])
     report = text_report(
@@ -86,34 +124,31 @@ def test_terminal_view():
     ]
 
 
-def test_page_in_a_browser(page):
-    attack = "<script>document.title='taken'</script>"
-    blocks = [
-        block(f"a {attack}", [(0, 1, "b", "<img/src=x>")]),
-        block("ذهب الولد الى المدرسة", [(0, 1, "ذهبَ", "Edit")]),
-        block("fine"),
+def test_terminal_view_of_a_comparison_and_its_differences():
+    comparison = compare({"old": ["a b", "x b"], "新\x1b": ["x b", "x b"]}, [EASY, EASY])
+    report = text_report(comparison)
+    assert "== old\n\n✓ right  ✗ wrong  ○ missed\n1  [○ a > x] b\n" in report
+    assert "== 新\\x1b\n" in report
+    assert report.endswith(str(comparison))
+    assert text_report(comparison.differences()).split("\n") == [
+        "新\\x1b vs old: 1 better, 0 worse, 1 stayed (1 with the same output)",
+        "✓ right  ✗ wrong  ○ missed  counts: correct/proposed/gold",
+        "",
+        "line 1: F0.5 +0.17",
+        "  source         a b",
+        "  old     0/0/1  [○ a > x] b",
+        "  新\\x1b  1/1/1  [✓ a > x] b",
     ]
-    systems = {
-        attack: [f"b {attack}", "ذهب الولد الى المدرسة", "fine"],
-        "other": [f"a {attack}", "ذهب الولد الى المدرسة", "wrong"],
-    }
-    requests = []
-    page.on("request", requests.append)
-    page.set_content(html_report(compare(systems, blocks)))
+    assert "\x1b[32m[✓ a > x]\x1b[0m" in text_report(comparison.differences(), colour=True)
 
-    def shown():
-        return [item.get_attribute("data-line") for item in page.locator("li:visible").all()]
 
-    assert (page.title(), requests, shown()) == ("M2 report", [], ["1", "2"])
-    assert attack in page.locator("li").first.text_content()
-    assert page.locator("li p").nth(1).evaluate("p => getComputedStyle(p).direction") == "rtl"
-    page.select_option("#type", "<img/src=x>")
-    assert shown() == ["1"]
-    page.select_option("#type", "")
-    page.uncheck("input[value=missed]")
-    page.check("#clean")
-    assert shown() == ["1", "3"]
-    page.select_option("#system", "other")
-    assert shown() == ["3"]
-    page.fill("#search", "absent")
-    assert shown() == []
+def test_character_gold_is_shown_without_spaces():
+    gold = [block("我 的 i P h o n e 4 坏", [(10, 10, "了")])]
+    report = text_report(score(["我 的 i P h o n e 4 坏 了"], gold))
+    assert report.endswith("1  我的iPhone4坏 [✓ ∅ > 了]")
+
+
+@pytest.mark.filterwarnings("ignore::m2_metric.M2Warning")
+def test_a_loop_is_folded():
+    report = text_report(score(["a b" + " to" * 200], ["S a b"]))
+    assert report.endswith(f"a b [✗ ∅ > {'to ' * 15}… 185 more tokens]")

@@ -3,12 +3,15 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..scoring.corpus import Counts
 from ..scoring.result import Result
-from ..text import table
-from .verdicts import MISSED, RIGHT, Judged, judge
+from .tables import Table, Tabular
+from .verdicts import MISSED, RIGHT, Judged, judged_sentences
+
+if TYPE_CHECKING:
+    import pandas
 
 OPERATIONS = ("insert", "replace", "delete")
 NO_PRECISION = "M2 cannot give precision per error type: a wrong edit has no type."
@@ -23,8 +26,8 @@ class TypeCounts(NamedTuple):
         return self.correct / self.gold
 
 
-@dataclass(frozen=True)
-class Breakdown:
+@dataclass(frozen=True, repr=False)
+class Breakdown(Tabular):
     """Each part adds up to the corpus counts. It prints as two tables."""
 
     by_type: dict[str, TypeCounts]  # commonest first
@@ -60,21 +63,44 @@ class Breakdown:
             },
         }
 
-    def operation_rows(self) -> list[list[object]]:
-        rows: list[list[object]] = [["operation", "P", "R", f"F{self.beta:g}", *Counts._fields]]
-        return rows + [
-            [name, *counts.as_dict(self.beta).values()]
+    def to_pandas(self) -> "pandas.DataFrame":
+        """A row for each operation, then one for each error type. `by` says which it is."""
+        import pandas
+
+        operations = [("operation", *row) for row in self.operation_table().rows]
+        types = [
+            ("type", name, None, counts.recall, None, counts.correct, None, counts.gold)
+            for name, counts in self.by_type.items()
+        ]
+        scores = ["precision", "recall", f"f{self.beta:g}"]
+        frame = pandas.DataFrame(
+            operations + types, columns=["by", "name", *scores, *Counts._fields]
+        )
+        return frame.astype(dict.fromkeys(scores, float) | {"proposed": "Int64"})
+
+    def operation_table(self) -> Table:
+        rows = [
+            [
+                name,
+                counts.precision if counts.proposed else None,
+                counts.recall if counts.gold else None,
+                counts.f_score(self.beta) if any(counts) else None,
+                *counts,
+            ]
             for name, counts in self.by_operation.items()
         ]
+        return Table(["operation", "P", "R", f"F{self.beta:g}", *Counts._fields], rows)
 
-    def __str__(self) -> str:
+    def _tables(self) -> list[Table]:
         types = [(name, counts.recall, *counts) for name, counts in self.by_type.items()]
-        heading = ("type", "R", *TypeCounts._fields)
-        return f"{table(self.operation_rows())}\n\n{table([heading, *types])}\n{NO_PRECISION}"
+        heading = ["type", "R", *TypeCounts._fields]
+        return [self.operation_table(), Table(heading, types, [NO_PRECISION])]
+
+    def __repr__(self) -> str:
+        return f"<Breakdown by operation and by {len(self.by_type)} error types>"
 
 
 def breakdown(result: Result) -> Breakdown:
     """Recall per gold error type, and all scores per operation, for the chosen annotators."""
-    return Breakdown.of(
-        (edit for sentence in result.sentences for edit in judge(sentence)), result.options.beta
-    )
+    edits = (edit for sentence in judged_sentences(result) for edit in sentence.edits)
+    return Breakdown.of(edits, result.options.beta)

@@ -1,49 +1,77 @@
-"""Compare systems: bootstrap intervals and paired approximate randomization."""
+"""Several systems on one gold: their scores, and a test of each pair."""
 
 import dataclasses
+import itertools
 import numbers
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import numpy as np
+from typing_extensions import Unpack
 
-from ..engine.annotators import choose_annotators
-from ..engine.base.jit import Array
-from ..engine.base.threads import map_on_threads
-from ..engine.batches import AnnotatorCounts
 from ..errors import M2Error, error_prefix, excerpt
 from ..inputs.rows import Sentences, as_list
-from ..options import Options
-from ..scoring.corpus import Counts
-from ..scoring.gold import References, as_gold
+from ..options import Options, ScoringOptions
+from ..scoring.gold import Gold, References, as_gold
 from ..scoring.result import Result
 from ..scoring.scorer import score
-from ..text import table
+from .differences import Differences
+from .significance import Interval, bootstrap, holm, middle_95_percent, randomization_p_values
+from .tables import Table, Tabular
 
-_SENTENCES_PER_TASK = 300_000
-_ROUNDING = 1e-12
+if TYPE_CHECKING:
+    import pandas
+
+_SIGNIFICANT = 0.05
+_MOST_PAIRS_PRINTED = 15
+_LIKE_SOURCE: ScoringOptions = {"tokenize": "source"}
 
 
 class SystemScore(NamedTuple):
     name: str
     result: Result
-    interval: tuple[float, float] | None  # 95%, for the F-score
-    p_value: float | None  # against the first system
+    interval: Interval | None  # 95%, for the F-score
+    p_value: float | None  # against the first system, with no correction
 
 
-@dataclasses.dataclass(frozen=True)
-class Comparison:
-    """What `compare` returns. It prints as a table."""
+class PairTest(NamedTuple):
+    first: str
+    second: str
+    difference: float  # the second's F-score minus the first's
+    interval: Interval | None  # 95%, for the difference
+    p_value: float | None
+    holm_p_value: float | None  # corrected for the number of pairs
+
+    def _turned(self) -> "PairTest":
+        interval = self.interval and (0 - self.interval[1], 0 - self.interval[0])  # never -0.0
+        return PairTest(self.second, self.first, -self.difference, interval, *self[4:])
+
+
+@dataclasses.dataclass(frozen=True, repr=False)
+class Comparison(Tabular):
+    """What `compare` returns. It prints as a table of the systems and one of the pairs."""
 
     systems: tuple[SystemScore, ...]
     resamples: int
     trials: int
     seed: int
+    pairs: tuple[PairTest, ...] = ()
+
+    @property
+    def best(self) -> SystemScore:
+        """The system with the highest F-score, or the first of several."""
+        return max(self.systems, key=lambda system: system.result.f_score)
 
     @property
     def signature(self) -> str:
+        """A setting that came out differently among the systems has a value for each, in order."""
+        signatures = (system.result.signature.split("|") for system in self.systems)
+        settings = [_merged(fields) for fields in zip(*signatures, strict=True)]
         sampling = f"resamples:{self.resamples}|trials:{self.trials}|seed:{self.seed}"
-        return f"{self.systems[0].result.signature}|{sampling}"
+        return "|".join([*settings, sampling])
+
+    def differences(self, first: str | int = 0, second: str | int = 1) -> Differences:
+        """The sentences on which two systems differ. Give their names or positions."""
+        return Differences.between(self._find(first)[:2], self._find(second)[:2])
 
     def as_dict(self) -> dict[str, Any]:
         systems = [
@@ -52,42 +80,164 @@ class Comparison:
                 **result.as_dict(),
                 "interval": interval and list(interval),
                 "p_value": p_value,
+                "warnings": list(result.warnings),
             }
             for name, result, interval, p_value in self.systems
         ]
-        return {"signature": self.signature, "systems": systems}
+        pairs = [
+            pair._asdict() | {"interval": pair.interval and list(pair.interval)}
+            for pair in self.pairs
+        ]
+        return {
+            "signature": self.signature,
+            "best": self.best.name,
+            "systems": systems,
+            "pairs": pairs,
+        }
 
-    def rows(self) -> list[list[object]]:
-        """The table, with its heading first."""
-        f_name = f"F{self.systems[0].result.options.beta:g}"
-        rows: list[list[object]] = [["system", "P", "R", f_name, "95% interval", "p-value"]]
-        for name, result, interval, p_value in self.systems:
-            span = "{:.4f} to {:.4f}".format(*interval) if interval else "-"
-            significance = (
-                "-" if p_value is None else f"{p_value:.4f}{'*' if p_value < 0.05 else ' '}"
-            )
-            rows.append([name, result.precision, result.recall, result.f_score, span, significance])
-        return rows
+    def to_pandas(self) -> "pandas.DataFrame":
+        """A row for each system. For the pairs, there is `pandas.DataFrame(comparison.pairs)`."""
+        import pandas
 
-    def __str__(self) -> str:
-        tested = any(system.p_value is not None for system in self.systems)
-        note = "* differs from the first system at p < 0.05\n" if tested else ""
-        return f"{table(self.rows())}\n{note}{self.signature}"
+        against_best = self._p_values_against_best()
+        return pandas.DataFrame(
+            {
+                "name": name,
+                **result.as_dict(),
+                **dict(zip(["low", "high"], interval or [None, None], strict=True)),
+                "best": result.f_score == self.best.result.f_score,
+                "p_against_best": against_best.get(name),
+            }
+            for name, result, interval, _ in self.systems
+        )
+
+    def system_table(self) -> Table:
+        against_best = self._p_values_against_best()
+        f_scores = [system.result.f_score for system in self.systems]
+        best = [row for row, f_score in enumerate(f_scores) if f_score == max(f_scores)]
+        rows = [
+            [
+                name,
+                result.precision,
+                result.recall,
+                result.f_score,
+                interval and "{:.4f} to {:.4f}".format(*interval),
+                _p_text(against_best.get(name)),
+            ]
+            for name, result, interval, _ in self.systems
+        ]
+        heading = ["system", "P", "R", self._f_name, "95% interval", "p vs best"]
+        table = Table(heading, rows, self._verdict(), best if self.pairs else ())
+        return table.without_empty_columns()
+
+    def pair_table(self, pairs: Sequence[PairTest]) -> Table:
+        """Each row names the higher-scoring system first."""
+        pairs = [pair._turned() if pair.difference < 0 else pair for pair in pairs]
+        rows = [
+            [
+                f"{pair.second} vs {pair.first}",
+                f"{pair.difference:+.4f}",
+                pair.interval and "{:+.4f} to {:+.4f}".format(*pair.interval),
+                _p_text(pair.p_value),
+                _p_text(pair.holm_p_value) if len(self.pairs) > 1 else None,
+            ]
+            for pair in pairs
+        ]
+        heading = ["pair", f"{self._f_name} difference", "95% interval", "p", "Holm p"]
+        return Table(heading, rows, self._method()).without_empty_columns()
+
+    def __repr__(self) -> str:
+        name, f_score = self.best.name, self.best.result.f_score
+        return f"<Comparison of {len(self.systems)}: best {name!r}, {self._f_name} {f_score:.4f}>"
+
+    def _tables(self) -> list[Table]:
+        tables = [self.system_table()]
+        if len(self.pairs) > _MOST_PAIRS_PRINTED:
+            note = "These pairs are neighbours in rank. The JSON and the HTML report have all."
+            tables.append(self.pair_table(self._neighbours()).with_note(note))
+        elif self.pairs:
+            tables.append(self.pair_table(self.pairs))
+        return [*tables[:-1], tables[-1].with_note(self.signature)]
+
+    def _neighbours(self) -> list[PairTest]:
+        ranking = sorted(self.systems, key=lambda system: -system.result.f_score)
+        by_names = {frozenset(pair[:2]): pair for pair in self.pairs}
+        neighbours = itertools.pairwise(system.name for system in ranking)
+        return [by_names[frozenset(names)] for names in neighbours]
+
+    @property
+    def _f_name(self) -> str:
+        return f"F{self.best.result.options.beta:g}"
+
+    def _find(self, system: str | int) -> SystemScore:
+        names = [one.name for one in self.systems]
+        if isinstance(system, numbers.Integral) and -len(names) <= system < len(names):
+            return self.systems[system]
+        if system in names:
+            return self.systems[names.index(system)]
+        if len(names) == 1:
+            raise M2Error("differences need two systems, and this comparison has one")
+        raise M2Error(f"no system {excerpt(system)}; there are {', '.join(map(excerpt, names))}")
+
+    def _p_values_against_best(self) -> dict[str, float]:
+        best = self.best.name
+        return {
+            pair.first if pair.second == best else pair.second: pair.holm_p_value
+            for pair in self.pairs
+            if best in pair[:2] and pair.holm_p_value is not None
+        }
+
+    def _verdict(self) -> list[str]:
+        p_values = self._p_values_against_best()
+        if not p_values:
+            return []
+        best, p_name = self.best.name, "Holm p" if len(self.pairs) > 1 else "p"
+        if close := [name for name, p_value in p_values.items() if p_value >= _SIGNIFICANT]:
+            others = " or ".join(close)
+            return [f"{best} is not significantly better than {others} ({p_name} 0.05 or more)."]
+        others = "every other system" if len(p_values) > 1 else next(iter(p_values))
+        return [f"{best} is significantly better than {others} ({p_name} below 0.05)."]
+
+    def _method(self) -> list[str]:
+        if not self.trials:
+            return []
+        notes = ["p: how often swapping two systems' outputs at random parts them at least as far."]
+        if len(self.pairs) > 1:
+            notes.append(f"Holm p, and p vs best: corrected for testing {len(self.pairs)} pairs.")
+        if len(self.pairs) / (self.trials + 1) >= _SIGNIFICANT:
+            notes.append(f"{self.trials:,} trials are too few for any pair to be significant.")
+        return notes
+
+
+def _p_text(p_value: float | None) -> str | None:
+    """Rounded, but never to zero."""
+    if p_value is None:
+        return None
+    return f"{p_value:.4f}" if p_value >= 0.00005 else "<0.0001"
+
+
+def _merged(fields: Sequence[str]) -> str:
+    """`tokenize:none` and `tokenize:source` give `tokenize:none,source`."""
+    first, *others = fields
+    if len(set(fields)) == 1:
+        return first
+    return ",".join([first, *(field.partition(":")[2] for field in others)])
 
 
 def compare(
     systems: Mapping[str, Sentences] | Sequence[Sentences],
     references: References,
     *,
+    sources: Sentences | None = None,
     resamples: int = 1000,
     trials: int = 10_000,
     seed: int = 0,
-    **options: Any,
+    **options: Unpack[ScoringOptions],
 ) -> Comparison:
-    """Score several systems, and test each against the first.
+    """Score several systems, and test each pair.
 
     `systems` maps names to predictions. `resamples=0` skips the intervals, and `trials=0` the
-    tests. The options are those of `score`.
+    tests. The references, sources and options are those of `score`.
     """
     for name, value in (("resamples", resamples), ("trials", trials), ("seed", seed)):
         if not isinstance(value, numbers.Integral) or value < 0:
@@ -97,72 +247,55 @@ def compare(
     if not systems:
         raise M2Error("systems: empty, there is nothing to compare")
     Options.of(options)
-    gold = as_gold(references)
-    results = []
-    for name, predictions in systems.items():
-        with error_prefix(str(name)):
-            results.append(score(predictions, gold, **options))
+    results = _scored(systems, as_gold(references, sources), options)
+    return _tested(results, resamples, trials, seed)
 
-    intervals = _bootstrap(results, resamples, seed) if resamples else [None] * len(results)
-    p_values = (
-        _randomize(results, trials, seed) if trials and results[1:] else [None] * (len(results) - 1)
+
+def _scored(
+    systems: Mapping[str, Sentences], gold: Gold, options: ScoringOptions
+) -> dict[str, Result]:
+    results = {}
+    for key, predictions in systems.items():
+        if (name := str(key)) in results:
+            raise M2Error(f"systems: two are named {excerpt(name)}")
+        with error_prefix(name):
+            results[name] = score(predictions, gold, **options)
+
+    # Plain references are tokenized to suit the predictions, but all systems must meet one gold.
+    if len({id(result.gold) for result in results.values()}) > 1:
+        for name, result in results.items():
+            if result.options.tokenize is None:
+                with error_prefix(name):
+                    results[name] = score(result.hypotheses, gold, **options | _LIKE_SOURCE)
+    return results
+
+
+def _tested(results: dict[str, Result], resamples: int, trials: int, seed: int) -> Comparison:
+    pairs = list(itertools.combinations(results, 2))
+    intervals, pair_intervals, p_values, holm_p_values = {}, {}, {}, {}
+    if resamples:
+        draws = dict(zip(results, bootstrap(list(results.values()), resamples, seed), strict=True))
+        intervals = {name: middle_95_percent(f_scores) for name, f_scores in draws.items()}
+        pair_intervals = {(a, b): middle_95_percent(draws[b] - draws[a]) for a, b in pairs}
+    if trials and pairs:
+        found = randomization_p_values([(results[a], results[b]) for a, b in pairs], trials, seed)
+        p_values = dict(zip(pairs, found.tolist(), strict=True))
+        holm_p_values = dict(zip(pairs, holm(found).tolist(), strict=True))
+
+    baseline = next(iter(results))
+    systems = tuple(
+        SystemScore(name, result, intervals.get(name), p_values.get((baseline, name)))
+        for name, result in results.items()
     )
-    scores = map(SystemScore, map(str, systems), results, intervals, [None, *p_values])
-    return Comparison(tuple(scores), resamples, trials, seed)
-
-
-def _bootstrap(results: list[Result], resamples: int, seed: int) -> list[tuple[float, float]]:
-    sentences, beta = len(results[0].gold), results[0].options.beta
-
-    def resample(rng: np.random.Generator, count: int) -> list[Array]:
-        corpora = rng.integers(sentences, size=(sentences, count))
-        return [_f_scores(result._counts, corpora, beta) for result in results]
-
-    f_scores = _repeat(resample, resamples, sentences, seed, "resampling")
-    return [(low, high) for low, high in np.percentile(f_scores, [2.5, 97.5], axis=1).T.tolist()]
-
-
-def _randomize(results: list[Result], trials: int, seed: int) -> list[float]:
-    """How often swapping outputs at random parts two systems as far as they really are."""
-    first, *others = results
-    sentences, beta = len(first.gold), first.options.beta
-    pairs = [_end_to_end(first._counts, other._counts) for other in others]
-
-    def shuffle(rng: np.random.Generator, count: int) -> list[Array]:
-        rows = np.arange(sentences).reshape(-1, 1)
-        swaps = sentences * rng.integers(2, size=(sentences, count), dtype=bool)
-        one, other = rows + swaps, rows + sentences - swaps
-        return [abs(_f_scores(pair, one, beta) - _f_scores(pair, other, beta)) for pair in pairs]
-
-    gaps = _repeat(shuffle, trials, sentences, seed, "testing")
-    observed = np.array([[abs(other.f_score - first.f_score)] for other in others])
-    p_values: list[float] = (
-        ((gaps >= observed - _ROUNDING).sum(axis=1) + 1) / (trials + 1)
-    ).tolist()
-    return p_values
-
-
-def _repeat(
-    draw: Callable[[np.random.Generator, int], list[Array]],
-    total: int,
-    sentences: int,
-    seed: int,
-    label: str,
-) -> Array:
-    """Make `total` draws for each system. Each task has its own seed, so threads change nothing."""
-    step = max(4, _SENTENCES_PER_TASK // sentences)
-
-    def task(done: int) -> list[Array]:
-        return draw(np.random.default_rng([seed, done]), min(step, total - done))
-
-    return np.hstack(map_on_threads(task, range(0, total, step), label))
-
-
-def _f_scores(outcomes: AnnotatorCounts, corpora: Array, beta: float) -> Array:
-    totals, _ = choose_annotators(outcomes, corpora, beta)
-    return np.asarray(Counts(*totals.T).f_score(beta))
-
-
-def _end_to_end(first: AnnotatorCounts, second: AnnotatorCounts) -> AnnotatorCounts:
-    starts = np.append(first.starts, second.starts[1:] + first.starts[-1])
-    return first._replace(records=np.append(first.records, second.records), starts=starts)
+    tests = tuple(
+        PairTest(
+            first,
+            second,
+            results[second].f_score - results[first].f_score,
+            pair_intervals.get((first, second)),
+            p_values.get((first, second)),
+            holm_p_values.get((first, second)),
+        )
+        for first, second in pairs
+    )
+    return Comparison(systems, resamples, trials, seed, tests)

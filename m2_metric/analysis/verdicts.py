@@ -1,8 +1,11 @@
 """Sort a sentence's edits into right, wrong and missed."""
 
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..scoring.sentences import SentenceResult
+from ..scoring.corpus import Counts
+from ..scoring.result import Result
+from ..scoring.sentences import SentenceResult, quick_sentences
 
 RIGHT, WRONG, MISSED = "right", "wrong", "missed"
 
@@ -16,8 +19,30 @@ class Judged(NamedTuple):
     error_types: tuple[str, ...]  # of the gold edits that it stands for; a wrong edit has none
 
 
-def judge(sentence: SentenceResult) -> list[Judged]:
-    """The system's edits and the gold edits that it missed, left to right."""
+class JudgedSentence(NamedTuple):
+    """One system's output for a sentence, against the annotator chosen for the corpus score."""
+
+    source: list[str]
+    output: list[str]
+    annotator: int
+    counts: Counts
+    edits: list[Judged]  # the system's, and the gold edits that it missed, left to right
+
+
+def judged_sentences(result: Result, rows: Sequence[int] | None = None) -> Iterator[JudgedSentence]:
+    """The sentences in these rows, or all."""
+    sentences = quick_sentences(result)
+    for sentence in sentences if rows is None else sentences.select(rows):
+        yield JudgedSentence(
+            sentence.source,
+            sentence.hypothesis,
+            sentence.annotator,
+            sentence.counts,
+            _judge(sentence),
+        )
+
+
+def _judge(sentence: SentenceResult) -> list[Judged]:
     missed, judged = dict(enumerate(sentence.gold_edits)), []
     for edit in sentence.edits:
         if edit.matches:

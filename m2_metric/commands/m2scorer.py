@@ -1,13 +1,18 @@
 """`m2scorer`, a replacement for the NUS script."""
 
 import argparse
-import sys
 from collections.abc import Sequence
 
+from ..errors import warn
+from ..inputs.corpus_files import read_lines
+from ..inputs.files import InputFile, name_of
+from ..inputs.rows import check_counts
+from ..inputs.tables import is_table
 from ..reports.nus import summary, verbose_report
 from ..scoring.gold import Gold
 from ..scoring.scorer import score
-from .common import FILES, add_scoring_options, check_paths, read_sentences, run, scoring_options
+from .common import FILES, add_scoring_options, run, scoring_options
+from .output import check_paths, print_all
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -34,7 +39,12 @@ def _score(arguments: argparse.Namespace) -> None:
     options = scoring_options(arguments)
     check_paths([arguments.system, arguments.gold])
     gold = Gold.from_file(arguments.gold)
-    result = score(read_sentences(arguments.system, len(gold), arguments.gold), gold, **options)
+    system = InputFile(arguments.system)
+    predictions = read_lines(system, len(gold))
+    check_counts(len(predictions), len(gold), (system.name, name_of(arguments.gold)))
+    if is_table(system):
+        warn(f"{system.name}: its lines are scored whole. To read a table, use m2-metric score")
+    result = score(predictions, gold, tokenize=None, **options)
     if arguments.verbose:
-        sys.stdout.writelines(verbose_report(result))
-    sys.stdout.write(summary(result))
+        print_all(verbose_report(result))
+    print_all([summary(result)])

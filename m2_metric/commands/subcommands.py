@@ -1,98 +1,54 @@
-"""What each subcommand of `m2-metric` does."""
+"""The smaller subcommands of `m2-metric`."""
 
-import json
-import os
 import shlex
-import sys
 from argparse import Namespace
 from pathlib import Path
 
-from ..analysis.breakdown import breakdown
-from ..analysis.comparison import Comparison, compare
 from ..errors import M2Error
 from ..inputs.corrections import corrected
-from ..inputs.files import lines_of, name_of, read_text
+from ..inputs.files import name_of
 from ..inputs.m2_text import M2Text
 from ..integrations.space import write_space
-from ..reports.html import html_report
-from ..reports.terminal import text_report
-from ..scoring.gold import Gold
-from ..scoring.scorer import SentenceScores, sentence_scores
+from ..scoring.gold_files import gold_from
+from ..scoring.scorer import sentence_scores
 from ..text import printable
-from .common import check_paths, read_sentences, scoring_options, write_output
+from .common import scoring_options, tell
+from .corpus import read_corpus, read_parallel_text
+from .output import check_paths, is_terminal, write_output
+from .space_page import space_page
 
-
-def score(arguments: Namespace) -> None:
-    options = scoring_options(arguments)
-    if arguments.json and arguments.edits:
-        raise M2Error("--edits prints text, so it cannot go with --json")
-    check_paths([arguments.gold, *arguments.systems], arguments.html)
-    gold = Gold.from_file(arguments.gold)
-    systems: dict[str, list[str]] = {}
-    for number, path in enumerate(arguments.systems, 1):
-        name = f"{path} ({number})" if path in systems else name_of(path)
-        systems[name] = read_sentences(path, len(gold), arguments.gold)
-    comparison = compare(
-        systems,
-        gold,
-        resamples=arguments.resamples,
-        trials=arguments.trials,
-        seed=arguments.seed,
-        **options,
-    )
-    if arguments.html:
-        write_output(arguments.html, html_report(comparison))
-    if arguments.html != "-":
-        (_print_json if arguments.json else _print_text)(comparison, arguments)
-
-
-def _print_json(comparison: Comparison, arguments: Namespace) -> None:
-    report = comparison.as_dict()
-    if arguments.breakdown:
-        for entry, system in zip(report["systems"], comparison.systems, strict=True):
-            entry.update(breakdown(system.result).as_dict())
-    print(json.dumps(report, indent=2))
-
-
-def _print_text(comparison: Comparison, arguments: Namespace) -> None:
-    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    for name, result, _, _ in comparison.systems:
-        if arguments.edits or arguments.breakdown:
-            print(f"== {printable(name)}\n")
-        if arguments.edits:
-            print(text_report(result, colour=colour), end="\n\n")
-        if arguments.breakdown:
-            print(breakdown(result), end="\n\n")
-    print(comparison)
+_SENTENCE_COLUMNS = {
+    "precision": "{:.4f}",
+    "recall": "{:.4f}",
+    "f_score": "{:.4f}",
+    "correct": "{}",
+    "proposed": "{}",
+    "gold": "{}",
+    "annotator": "{}",
+    "reward": "{:.4f}",
+}
 
 
 def sentences(arguments: Namespace) -> None:
     options, candidates = scoring_options(arguments), arguments.candidates
     if candidates < 1:
         raise M2Error(f"--candidates must be 1 or more, not {candidates}")
-    check_paths([arguments.gold, arguments.system], arguments.output)
-    gold = Gold.from_file(arguments.gold)
-    against = arguments.gold if candidates == 1 else f"{arguments.gold} times {candidates}"
-    predictions = read_sentences(arguments.system, len(gold) * candidates, against)
-    indices = [line // candidates for line in range(len(predictions))]
-    scores = sentence_scores(predictions, gold, indices, **options)
-    line = "{}\t{:.4f}\t{:.4f}\t{:.4f}\t{}\t{}\t{}\t{}\n".format
-    rows = map(line, (index + 1 for index in indices), *(column.tolist() for column in scores))
+    gold, [system, *others] = read_corpus(arguments, arguments.output, candidates)
+    if others:
+        arguments.usage_error("give one SYSTEM")
+    indices = [line // candidates for line in range(len(system.predictions))]
+    scores = sentence_scores(system.predictions, gold, indices, **options)
+    columns = [getattr(scores, name).tolist() for name in _SENTENCE_COLUMNS]
+    line = "\t".join(["{}", *_SENTENCE_COLUMNS.values()]).format
+    rows = map(line, (index + 1 for index in indices), *columns)
     write_output(
-        arguments.output, "\t".join(["sentence", *SentenceScores._fields]) + "\n" + "".join(rows)
+        arguments.output, "\n".join(["\t".join(["sentence", *_SENTENCE_COLUMNS]), *rows, ""])
     )
 
 
 def make(arguments: Namespace) -> None:
-    check_paths([arguments.source, *arguments.corrections], arguments.output)
-    sources = lines_of(read_text(arguments.source))
-    if not sources:
-        raise M2Error(f"{name_of(arguments.source)}: empty, there are no sentences")
-    corrections = [
-        read_sentences(path, len(sources), arguments.source) for path in arguments.corrections
-    ]
-    blocks = Gold.from_parallel(sources, zip(*corrections, strict=True))
-    write_output(arguments.output, "".join(f"{block}\n\n" for block in blocks))
+    blocks = gold_from(read_parallel_text(arguments))
+    _write_users_text(arguments.output, "".join(f"{block}\n\n" for block in blocks))
 
 
 def text(arguments: Namespace) -> None:
@@ -106,14 +62,23 @@ def text(arguments: Namespace) -> None:
         raise M2Error(
             f"{name_of(arguments.gold)}: no annotator {annotator}; there are {sorted(annotators)}"
         )
-    if arguments.output in (None, "-") and sys.stdout.isatty():
-        lines = list(map(printable, lines))
-    write_output(arguments.output, "".join(f"{line}\n" for line in lines))
+    _write_users_text(arguments.output, "".join(f"{line}\n" for line in lines))
+
+
+def _write_users_text(path: str | None, content: str) -> None:
+    if is_terminal(path):
+        content = "\n".join(map(printable, content.split("\n")))
+    write_output(path, content)
 
 
 def space(arguments: Namespace) -> None:
-    name = write_space(Path(arguments.folder))
-    upload = shlex.join(
-        ["hf", "upload", f"USER/{name}", arguments.folder, ".", "--repo-type", "space"]
+    folder = Path(arguments.folder)
+    name = write_space(folder, space_page() if arguments.sdk == "static" else None)
+    tell(
+        "Wrote the Space. To publish it, with your Hub name in place of USER:\n"
+        "  hf auth login\n"
+        # Left to itself, `hf upload` would create a Gradio Space.
+        f"  hf repos create USER/{name} --repo-type space --space-sdk {arguments.sdk}\n"
+        f"  hf upload USER/{name} {printable(shlex.quote(str(folder)))} . --repo-type space "
+        '--exclude "*__pycache__*"'
     )
-    print(f"Wrote the Space. To publish it: {printable(upload)}", file=sys.stderr)

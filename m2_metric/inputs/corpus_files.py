@@ -7,12 +7,14 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ..errors import M2Error
-from .columns import Column, Role, choose_columns, plain_name
+from .columns import Role, choose_columns
 from .files import FilePath, InputFile, drop_blank_end, lines_of
 from .rows import as_text, check_counts
-from .tables import read_table
+from .tables import is_table, read_table
 
 File = FilePath | InputFile
+
+_LINES_TO_INSPECT = 200
 
 
 class M2File(NamedTuple):
@@ -62,24 +64,29 @@ def read_references(
     if len(files) > 1:
         raise M2Error("several files of references need a file of sources")
     [file] = files
-    table = _filled_table(file, [*source_columns, *reference_columns])
-    if table is None:
+    wanted = [*source_columns, *reference_columns]
+    if not is_table(file, wanted):
         return M2File(file.text(), file.name)
-    m2 = [column for column in table if plain_name(column.name) == "m2"]
-    if reference_columns or not m2:
-        [source] = choose_columns(table, "sources", source_columns, file.name)
-        chosen = choose_columns(table, "references", reference_columns, file.name, taken=source)
-        return ParallelText(source.cells, _side_by_side([c.cells for c in chosen]), file.name)
-    return M2File("\n\n".join(map(str, m2[0].cells)), f"{file.name}, column m2")
+    table = read_table(file, wanted)
+    named = reference_columns and choose_columns(table, "references", reference_columns, file.name)
+    for column in named or table:
+        if _is_m2("\n".join(map(str, column.cells[:_LINES_TO_INSPECT]))):
+            return M2File("\n\n".join(map(str, column.cells)), f"{file.name}, column {column.name}")
+    [source] = choose_columns(table, "sources", source_columns, file.name)
+    chosen = named or choose_columns(table, "references", [], file.name, taken=source)
+    return ParallelText(source.cells, _side_by_side([one.cells for one in chosen]), file.name)
 
 
 def read_lines(file: InputFile, expected: int | None = None) -> list[str]:
     """A text file with one sentence to a line."""
     lines = lines_of(file.text(), expected or 0)
-    top = [line for line in lines[:50] if line.strip()]
-    if top and top[0].startswith("S ") and any(x.startswith("A ") and "|||" in x for x in top):
+    if _is_m2("\n".join(lines[:_LINES_TO_INSPECT])):
         raise M2Error(f"{file.name}: expected plain text, but this is M2. Are the files swapped?")
     return lines
+
+
+def _is_m2(text: str) -> bool:
+    return text.lstrip().startswith("S ") and "\nA " in text and "|||" in text
 
 
 def _as_input(file: File) -> InputFile:
@@ -94,25 +101,18 @@ def _read_columns(
     against: str = "",
 ) -> list[list[Any]]:
     """The cells of a table's columns for this role. A text file is one column."""
-    table = _filled_table(file, names)
-    if table is None:
-        columns = [read_lines(file, expected)]
-    else:
+    if is_table(file, names):
+        table = read_table(file, names)
+        if len(table) == 1:  # As in a text file, blank lines at the end are not sentences.
+            drop_blank_end(table[0].cells, expected or 0)
         columns = [column.cells for column in choose_columns(table, role, names, file.name)]
-    if table and len(table) == 1:  # As in a text file, blank lines at the end are not sentences.
-        drop_blank_end(columns[0], expected or 0)
+    else:
+        columns = [read_lines(file, expected)]
     if expected is not None:
         check_counts(len(columns[0]), expected, (file.name, against))
     elif not columns[0]:
         raise M2Error(f"{file.name}: empty, there are no sentences")
     return columns
-
-
-def _filled_table(file: InputFile, wanted: Sequence[str]) -> list[Column] | None:
-    table = read_table(file, wanted)
-    if table is not None and not (table and table[0].cells):
-        raise M2Error(f"{file.name}: empty, there are no sentences")
-    return table
 
 
 def _side_by_side(columns: list[list[Any]]) -> list[Any]:

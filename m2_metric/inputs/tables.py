@@ -14,6 +14,14 @@ from .files import SIZE_LIMIT, InputFile
 
 Row = tuple[int, list[str]]  # the number of its first line, and its cells
 
+_FORMATS = {
+    ".jsonl": "json",
+    ".ndjson": "json",
+    ".json": "json",
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".parquet": "parquet",
+}
 _TITLE_ROWS = 10  # how far down a header may be
 _SAMPLE_CHARACTERS = 30_000
 _LIKE_A_NAME = re.compile(r"([\w.:/-]+ ){0,2}[\w./-]*(?<!\.)", re.ASCII)
@@ -21,17 +29,33 @@ _QUOTED = re.compile(r'"[^"]*(""[^"]*)*"')
 _NOT_SPACE = re.compile(r"\S")
 
 
-def read_table(file: InputFile, wanted: Collection[str] = ()) -> list[Column] | None:
-    """The file's columns, or None if it is no table. `wanted` are names that the user gave."""
-    if file.suffix in (".parquet", ".pq"):
-        return _parquet_columns(file)
-    if file.suffix in (".json", ".jsonl", ".ndjson") or file.content.startswith(b'{"'):
-        return _json_columns(file)
-    if file.suffix == ".csv":
-        return _columns_under_header(_csv_rows(file, wanted), file.name, wanted)
-    if file.suffix == ".tsv" or (wanted and re.match(rb".*\t", file.content)):
-        return _columns_under_header(_tsv_rows(file.text()), file.name, wanted)
-    return None
+def is_table(file: InputFile, wanted: Collection[str] = ()) -> bool:
+    """`wanted` are the columns that the user named."""
+    return _format_of(file, wanted) is not None
+
+
+def read_table(file: InputFile, wanted: Collection[str] = ()) -> list[Column]:
+    match _format_of(file, wanted):
+        case "parquet":
+            table = _parquet_columns(file)
+        case "json":
+            table = _json_columns(file)
+        case "csv":
+            table = _columns_under_header(_csv_rows(file, wanted), file.name, wanted)
+        case _:
+            table = _columns_under_header(_tsv_rows(file.text()), file.name, wanted)
+    if not table or not table[0].cells:
+        raise M2Error(f"{file.name}: empty, there are no sentences")
+    return table
+
+
+def _format_of(file: InputFile, wanted: Collection[str]) -> str | None:
+    if file.suffix in _FORMATS:
+        return _FORMATS[file.suffix]
+    # A pipe has no suffix, and a script may call any output .txt.
+    if file.content.startswith(b'{"'):
+        return "json"
+    return "tsv" if wanted and re.match(rb".*\t", file.content) else None
 
 
 def _parquet_columns(file: InputFile) -> list[Column]:

@@ -2,24 +2,43 @@
 
 import re
 import shutil
+import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 from ..errors import M2Error
 
 _PACKAGE = Path(__file__).parents[1]
+_SPACE_FILES = _PACKAGE / "integrations" / "space_files"
 _DEFAULT_NAME = "m2"
+_GRADIO_SETTINGS = re.compile(r"sdk: gradio\nsdk_version: .*\napp_file: .*")
 
 
-def write_space(folder: Path) -> str:
-    """Fill a new or empty folder. Return the name that the Space should have."""
+def metric_card() -> str:
+    """The Space's README, without the settings at its top."""
+    return (_SPACE_FILES / "README.md").read_text("utf-8").partition("\n---\n")[2]
+
+
+def write_space(folder: Path, page: str | None = None) -> str:
+    """Fill a new or empty folder. Return the name that the Space should have.
+
+    With a `page` of HTML the Space is static. Without one, the Gradio app is its page.
+    """
     if folder.exists() and any(folder.iterdir()):
         raise M2Error(f"{folder}: the folder is not empty; name a new one")
-    files = _files()
+    script, files = _metric_files()
+    files |= _app_files()
+    if page is not None:
+        card = (_SPACE_FILES / "README.md").read_text("utf-8")
+        files["README.md"] = _GRADIO_SETTINGS.sub(
+            "sdk: static\napp_file: index.html", card
+        ).encode()
+        files["index.html"] = page.encode()
     # evaluate looks for a script named after the Space or folder.
-    name = folder.resolve().name
-    if f"{name}.py" in files or "." in name or name == _PACKAGE.name:
-        name = _DEFAULT_NAME
-    files[f"{name}.py"] = files[f"{_DEFAULT_NAME}.py"]
+    name = _script_name(folder.resolve().name, files)
+    files[f"{name}.py"] = script
+    if name.lower() != _DEFAULT_NAME:  # Some disks take M2.py and m2.py for one file.
+        files[f"{_DEFAULT_NAME}.py"] = script
 
     existed = folder.exists()
     try:
@@ -34,32 +53,33 @@ def write_space(folder: Path) -> str:
     return name
 
 
-def _files() -> dict[str, bytes]:
-    own = {
-        path.name: path.read_bytes()
-        for path in (_PACKAGE / "integrations" / "space_files").iterdir()
-        if path.is_file()
-    }
+def _script_name(wanted: str, files: Iterable[str]) -> str:
+    """The wanted name, unless the Hub would refuse it or it would hide a file or a module."""
+    from importlib.metadata import packages_distributions  # slow to import
+
+    modules = {_PACKAGE.name, "gradio", *sys.stdlib_module_names, *packages_distributions()}
+    taken = {name.removesuffix(".py").lower() for name in (*files, *modules)}
+    is_allowed = re.fullmatch(r"\w+(-\w+)*", wanted, re.ASCII)
+    return wanted if is_allowed and wanted.lower() not in taken else _DEFAULT_NAME
+
+
+def _metric_files() -> tuple[bytes, dict[str, bytes]]:
+    """The script, and the flat copies of its modules. `evaluate.load` fetches only these."""
     helpers = _flattened("metric")
     script = helpers.pop("metric")
     imports = "".join(f"from .{name} import __name__ as _\n" for name in sorted(helpers))
     script += f"\n\n# evaluate fetches only the modules named here.\n{imports}"
-    # The app runs the whole package. `evaluate.load` fetches only the flat copies.
-    package = [
-        path
-        for pattern in ("*.py", "*.html")
-        for path in _PACKAGE.rglob(pattern)
-        if "space_files" not in path.parts
-    ]
-    return {
-        **own,
-        **{f"{name}.py": text.encode() for name, text in helpers.items()},
-        **{
-            f"{_PACKAGE.name}/{path.relative_to(_PACKAGE).as_posix()}": path.read_bytes()
-            for path in package
-        },
-        f"{_DEFAULT_NAME}.py": script.encode(),
-    }
+    return script.encode(), {f"{name}.py": text.encode() for name, text in helpers.items()}
+
+
+def _app_files() -> dict[str, bytes]:
+    """The card and the app, beside the whole package, which the app runs."""
+    files = {}
+    for path in _PACKAGE.rglob("*"):
+        if path.is_file() and path.parent.name != "__pycache__":
+            root = _SPACE_FILES if path.is_relative_to(_SPACE_FILES) else _PACKAGE.parent
+            files[path.relative_to(root).as_posix()] = path.read_bytes()
+    return files
 
 
 def _flattened(root: str) -> dict[str, str]:

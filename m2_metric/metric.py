@@ -2,17 +2,18 @@
 
 import inspect
 import json
+import sys
 from collections.abc import Iterable
 from typing import Any
 
 import datasets
 import evaluate
+from typing_extensions import Unpack
 
-from .errors import M2Error
+from .errors import M2Error, excerpt, warn
 from .inputs.rows import Sentences
-from .options import Options
-from .scoring.gold import References
-from .scoring.pending import Row, checked_rows, in_corpus_order
+from .options import VARIANTS, Options, ScoringOptions
+from .scoring.pending import Pending, Row, checked_rows
 from .scoring.scorer import score
 
 _DESCRIPTION = """\
@@ -21,10 +22,12 @@ the system's output that best agree with an annotator's, and reports precision, 
 """
 _INPUTS = """
 Args:
-    predictions: a tokenized string, or a list of tokens, for each sentence.
-    references: an M2 block for each sentence, or a Gold.
+    predictions: a string, or a list of tokens, for each sentence.
+    references: for each sentence a correction or a list of them, with `sources`; or else an M2
+        block for each sentence, or a Gold.
+    sources: the sentences that were to be corrected, if the references are plain text.
     indices: optionally each row's place in the corpus. Rows are sorted by it, and repeats dropped.
-    beta, max_unchanged_words, ignore_whitespace_casing, variant, tokenize: as for m2_metric.score.
+    Any other keyword is a scoring option of m2_metric.score, such as beta or variant.
 Returns:
     precision, recall, f0.5 (the key follows beta), and the counts correct, proposed and gold.
 """
@@ -41,14 +44,26 @@ _CITATION = """\
 class M2(evaluate.Metric):  # type: ignore[misc]
     """The M2 score. Added rows wait in memory; evaluate's Arrow files only join processes."""
 
-    def __init__(self, *arguments: Any, **keywords: Any) -> None:
+    filelock: Any
+    rendez_vous_lock: Any
+
+    def __init__(self, config_name: str | None = None, *arguments: Any, **keywords: Any) -> None:
         # The base class would swallow a misspelt option.
         own = keywords.keys() - inspect.signature(evaluate.EvaluationModule).parameters
-        self._options = {name: keywords.pop(name) for name in own}
+        self._options: Any = {name: keywords.pop(name) for name in own}
+        if config_name not in (None, "default"):
+            if config_name not in VARIANTS:
+                raise M2Error(
+                    f"the config name must be a variant, one of {', '.join(VARIANTS)}, "
+                    f"not {excerpt(config_name)}"
+                )
+            if self._options.setdefault("variant", config_name) != config_name:
+                raise M2Error(f"the config name {config_name} and variant= disagree")
         Options.of(self._options)
-        self._pending: list[Row] = []
-        super().__init__(*arguments, **keywords)
-        self._experiment, self._gatherings = self.experiment_id, 0
+        self._pending = Pending()
+        self._timed_out: list[Row] = []
+        self._warned_of_repeats = False
+        super().__init__(config_name, *arguments, **keywords)
 
     def _info(self) -> evaluate.MetricInfo:
         string = datasets.Value("string")
@@ -59,74 +74,111 @@ class M2(evaluate.Metric):  # type: ignore[misc]
             features=datasets.Features(predictions=string, references=string),
         )
 
+    def _feature_names(self) -> list[str]:
+        # `evaluate.combine` demands every input named here and silently drops all others, and it
+        # has no way to name optional ones. So look at what it was given.
+        given = sys._getframe(1).f_locals.get("kwargs", {})
+        return ["predictions", "references", *given.keys() & {"sources", "indices"}]
+
     def __len__(self) -> int:
-        return len(self._pending)
+        return len(self._pending.rows)
 
     def add(
         self,
         *,
         prediction: Any = None,
         reference: Any = None,
+        sources: Any = None,
         indices: int | None = None,
-        **plural: Any,
+        **other_names: Any,
     ) -> None:
         """Add one sentence."""
         # `evaluate.combine` passes single rows under the plural names.
+        source = other_names.pop("source", sources)
         self.add_batch(
-            predictions=[plural.pop("predictions", prediction)],
-            references=[plural.pop("references", reference)],
+            predictions=[other_names.pop("predictions", prediction)],
+            references=[other_names.pop("references", reference)],
+            sources=None if source is None else [source],
             indices=None if indices is None else [indices],
-            **plural,
+            **other_names,
         )
 
     def add_batch(
         self,
         *,
         predictions: Sentences,
-        references: References,
+        references: Iterable[Any],
+        sources: Sentences | None = None,
         indices: Iterable[int] | None = None,
     ) -> None:
         """Add sentences. If any is refused, none is added."""
-        self._pending += checked_rows(predictions, references, indices, self._pending)
+        self._pending.add(checked_rows(predictions, references, sources, indices))
 
     def compute(
         self,
         *,
         predictions: Any = None,
         references: Any = None,
+        sources: Sentences | None = None,
         indices: Iterable[int] | None = None,
-        **options: Any,
+        **options: Unpack[ScoringOptions],
     ) -> dict[str, float] | None:
         """Score the sentences added so far, then those given. Only process 0 gets the result."""
         options = self._options | options
         Options.of(options)
-        given = predictions is not None or references is not None or indices is not None
-        if given and self.num_process == 1 and not self._pending and indices is None:
-            return score(predictions, references, **options).as_dict()
+        given = any(rows is not None for rows in (predictions, references, sources, indices))
+        if given and self.num_process == 1 and not len(self) and indices is None:
+            return score(predictions, references, sources=sources, **options).as_dict()
 
-        rows = self._pending + (
-            checked_rows(predictions, references, indices, self._pending) if given else []
-        )
+        rows = checked_rows(predictions, references, sources, indices) if given else []
+        corpus = Pending(self._pending.rows + rows)
         if self.num_process > 1:
-            rows = self._gather(rows)
-        if self.process_id == 0 and not rows:
-            raise M2Error("nothing to score: pass predictions and references, or add them first")
-        result = (
-            score(*in_corpus_order(rows), **options).as_dict() if self.process_id == 0 else None
-        )
-        self._pending = []
+            corpus = Pending(self._gather(corpus.rows))
+        result = self._score(corpus, options) if self.process_id == 0 else None
+        self._pending = Pending()
         return result
+
+    def _score(self, corpus: Pending, options: ScoringOptions) -> dict[str, float]:
+        if not corpus.rows:
+            raise M2Error("nothing to score: pass predictions and references, or add them first")
+        if not self._warned_of_repeats and (place := corpus.contested_place()) is not None:
+            self._warned_of_repeats = True
+            warn(
+                f"index {place} came with different predictions, and only the first counts. "
+                "To score several candidates for a source, use m2_metric.sentence_scores"
+            )
+        _, predictions, references, sources = zip(*corpus.in_corpus_order(), strict=True)
+        plain_sources = None if sources[0] is None else sources
+        return score(predictions, references, sources=plain_sources, **options).as_dict()
 
     def _gather(self, rows: list[Row]) -> list[Row]:
         """Hand this process's rows to process 0, which receives them all, rank by rank."""
-        # Fresh file names, or a quick process could overwrite a shard before process 0 reads it.
-        self._gatherings += 1
-        self.info.experiment_id = f"{self._experiment}-{self._gatherings}"
-        super().add_batch(predictions=[json.dumps(rows)], references=[""])
-        self._shards: list[str] = []
-        # The base class hands the shards to `_compute`, which must not raise while it holds locks.
-        super().compute()
-        return [Row(*row) for shard in self._shards for row in json.loads(shard)]
+        # After a time-out, a bare `compute` tries again, and new rows begin a new round.
+        self._pending, self._timed_out = Pending(), rows or self._timed_out
+        shards = self._exchange("rows", json.dumps(self._timed_out))
+        # Without this wait, a quick process could overwrite a shard before process 0 reads it.
+        self._exchange("done", "")
+        self._timed_out = []
+        return [Row(*row) for shard in shards for row in json.loads(shard)]
 
-    def _compute(self, predictions: list[str], references: list[str]) -> None:
-        self._shards = predictions
+    def _exchange(self, stage: str, message: str) -> list[str]:
+        experiment = self.experiment_id
+        self.info.experiment_id = f"{experiment}-{stage}"
+        try:
+            super().add_batch(predictions=[message], references=[""])
+            return super().compute() or []
+        except ValueError as error:
+            raise M2Error(
+                f"the {self.num_process} processes did not meet within {self.timeout} s. They must "
+                f"all call compute, and share cache_dir and an experiment_id of their own. {error}"
+            ) from None
+        finally:
+            self.info.experiment_id = experiment
+            # After a failure, the base class would keep this round's writer and locks for good.
+            for lock in filter(None, (self.filelock, self.rendez_vous_lock)):
+                lock.release()
+            self.writer = self.filelock = self.rendez_vous_lock = None
+
+    def _compute(self, predictions: list[str], references: list[str]) -> list[str]:
+        """The base class passes on what the processes sent. This must not raise under its locks."""
+        return predictions

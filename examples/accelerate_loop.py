@@ -32,7 +32,6 @@ metric = evaluate.load(
     num_process=accelerator.num_processes,
     process_id=accelerator.process_index,
     experiment_id=broadcast_object_list([uuid.uuid4().hex])[0],
-    tokenize="source",
 )
 
 for indices in accelerator.prepare(DataLoader(range(len(data)), arguments.batch_size)):

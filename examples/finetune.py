@@ -23,7 +23,7 @@ parser.add_argument("--train", default=DATA / "train.m2")
 parser.add_argument("--validation", default=DATA / "gold.m2")
 parser.add_argument("--model", default="google/flan-t5-small")
 parser.add_argument("--epochs", type=int, default=3)
-parser.add_argument("--max-length", type=int, default=128)
+parser.add_argument("--max-length", type=int, default=256, help="of a generation, in tokens")
 parser.add_argument("--output", default="finetuned")
 arguments = parser.parse_args()
 
@@ -33,9 +33,7 @@ model = AutoModelForSeq2SeqLM.from_pretrained(arguments.model)
 
 def tokenize(rows):
     prompts = [f"Fix the grammar: {source}" for source in rows["source"]]
-    return tokenizer(
-        prompts, text_target=rows["target"], max_length=arguments.max_length, truncation=True
-    )
+    return tokenizer(prompts, text_target=rows["target"])
 
 
 data = m2_metric.load_m2_dataset({"train": arguments.train, "validation": arguments.validation})
@@ -61,10 +59,7 @@ trainer = Seq2SeqTrainer(
     eval_dataset=data["validation"],
     data_collator=DataCollatorForSeq2Seq(tokenizer, model),
     processing_class=tokenizer,
-    # A pretrained model tends to write ordinary text, with no space before a full stop.
-    compute_metrics=m2_metric.make_compute_metrics(
-        tokenizer, data["validation"], tokenize="source"
-    ),
+    compute_metrics=m2_metric.make_compute_metrics(tokenizer, data["validation"]),
 )
 trainer.train()
 print(f"Best F0.5: {trainer.state.best_metric:.4f}, in {trainer.state.best_model_checkpoint}")

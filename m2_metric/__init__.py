@@ -1,13 +1,16 @@
 """The M2 (MaxMatch) score for grammatical error correction."""
 
+import importlib
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from .analysis.breakdown import Breakdown, breakdown
 from .analysis.comparison import Comparison, PairTest, SystemScore, compare
 from .analysis.differences import Differences
 from .errors import M2Error, M2Warning
 from .integrations.dataset import load_m2_dataset
-from .integrations.trainer import make_compute_metrics
+from .integrations.training.reward import make_reward
+from .integrations.training.seq2seq.compute_metrics import make_compute_metrics
 from .options import VERSION
 from .reports.html import html_report
 from .reports.terminal import text_report
@@ -17,6 +20,10 @@ from .scoring.gold import Gold
 from .scoring.result import Result
 from .scoring.scorer import SentenceScores, score, sentence_scores
 from .scoring.sentences import SentenceResult
+
+if TYPE_CHECKING:
+    from .integrations.training.callback import M2Callback as M2Callback
+    from .metric import M2 as M2
 
 __version__ = VERSION
 
@@ -44,7 +51,17 @@ __all__ = [
     "html_report",
     "load_m2_dataset",
     "make_compute_metrics",
+    "make_reward",
     "score",
     "sentence_scores",
     "text_report",
 ]
+
+# These need evaluate or transformers, which take seconds to import, so `__all__` leaves them out.
+_LAZY = {"M2": ".metric", "M2Callback": ".integrations.training.callback"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _LAZY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(_LAZY[name], __name__), name)

@@ -24,17 +24,6 @@ def test_snippets_print_what_their_comments_say(page, monkeypatch, capsys):
     assert set(promised) <= set(capsys.readouterr().out.splitlines())
 
 
-@pytest.mark.filterwarnings("ignore::m2_metric.M2Warning")
-def test_the_trainer_snippet(monkeypatch, tmp_path):
-    tiny = pytest.importorskip("tiny_model", exc_type=ImportError)
-    (tmp_path / "examples").symlink_to(ROOT / "examples")
-    monkeypatch.chdir(tmp_path)
-    tokenizer = tiny.make_tokenizer()
-    names = {"tokenizer": tokenizer, "model": tiny.make_model(tokenizer)}
-    exec("\n".join(snippets("README.md")), names)
-    assert 0 <= names["trainer"].evaluate()["eval_f0.5"] <= 1
-
-
 def test_the_datasets_example():
     output = subprocess.check_output(
         [sys.executable, ROOT / "examples/datasets_pipeline.py"], text=True

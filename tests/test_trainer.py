@@ -2,9 +2,6 @@
 
 import ast
 import json
-import socket
-import subprocess
-import sys
 from pathlib import Path
 
 import datasets
@@ -15,9 +12,6 @@ from m2_metric import M2Error, M2Warning, load_m2_dataset, make_compute_metrics,
 
 transformers = pytest.importorskip("transformers")
 tiny = pytest.importorskip("tiny_model", exc_type=ImportError)
-
-# The tiny model loops on a row that it was not trained on.
-pytestmark = pytest.mark.filterwarnings("ignore:.*generations were cut")
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 INPUTS = {"include_for_metrics": ["inputs"]}
@@ -135,22 +129,51 @@ def test_rows_with_the_same_labels(model, tokenizer, rows, expected, tmp_path):
         tiny.make_trainer(model, tokenizer, data, tmp_path, **BY_LENGTH).evaluate()
 
 
-@pytest.mark.filterwarnings("error::m2_metric.M2Warning")
-def test_cut_generations_warn_once(model, tokenizer, rows, tmp_path):
-    trainer = tiny.make_trainer(model, tokenizer, rows, tmp_path, generation_max_length=3)
-    with pytest.warns(M2Warning, match="11 of 11 generations were cut"):
-        first = trainer.evaluate()
-    assert trainer.evaluate()["eval_f0.5"] == first["eval_f0.5"]
+@pytest.mark.parametrize("make_model", [tiny.make_model, tiny.make_bart])
+def test_the_length_limit(tokenizer, tmp_path, make_model):
+    model, rows = make_model(tokenizer), tiny.tokenized(load_m2_dataset(tiny.GOLD), tokenizer)
+    tiny.steer(model, tokenizer, tiny.system_output)
+    trainer = tiny.make_trainer(model, tokenizer, rows, tmp_path)
+    assert trainer.evaluate().items() >= {"eval_correct": 15, "eval_cut_share": 0}.items()
+    with pytest.raises(M2Error, match=r"stops at 7 tokens.*generation_max_length"):
+        trainer.evaluate(max_length=7)
+
+
+def test_several_sequences_for_a_row(model, tokenizer, rows, tmp_path):
+    trainer = tiny.make_trainer(model, tokenizer, rows, tmp_path, generation_num_beams=2)
+    best = trainer.evaluate()["eval_f0.5"]
+    assert trainer.evaluate(num_return_sequences=2)["eval_f0.5"] == best > 0
+
+
+def test_teacher_forcing_is_refused(model, tokenizer, rows, tmp_path):
+    trainer = tiny.make_trainer(model, tokenizer, rows, tmp_path, predict_with_generate=False)
+    trainer.preprocess_logits_for_metrics = lambda logits, labels: logits[0].argmax(-1)
+    with pytest.raises(M2Error, match=r"teacher forcing.*M2Callback"):
+        trainer.evaluate()
+
+
+def test_a_decoder_only_model_is_refused(tokenizer, tmp_path):
+    def encode(row):
+        padded = {"padding": "max_length", "max_length": 12, "padding_side": "left"}
+        labels = tokenizer(row["target"], **padded)["input_ids"]
+        return {**tokenizer(row["source"], add_special_tokens=False, **padded), "labels": labels}
+
+    model, rows = tiny.make_decoder(tokenizer), load_m2_dataset(tiny.GOLD).map(encode)
+    tiny.steer(model, tokenizer, tiny.system_output)
+    trainer = tiny.make_trainer(model, tokenizer, rows, tmp_path, generation_max_length=40)
+    with pytest.raises(M2Error, match=r"decoder-only.*M2Callback"):
+        trainer.evaluate()
 
 
 def test_a_lossy_tokenizer_warns(rows):
+    lossy = tiny.make_tokenizer(without=["cat", "library"])
     with pytest.warns(M2Warning, match="cannot round-trip 2 of 11"):
-        make_compute_metrics(tiny.make_tokenizer(without=["cat", "library"]), rows)
+        make_compute_metrics(lossy, tiny.tokenized(rows, lossy))
 
 
-def test_the_m2_column_is_required(tokenizer, rows):
+def test_references_are_required(tokenizer, rows):
     with pytest.raises(M2Error, match="`m2` column"):
-        make_compute_metrics(tokenizer, rows.remove_columns("m2"))
+        make_compute_metrics(tokenizer, rows.select_columns(["input_ids", "labels"]))
 
 
 @pytest.mark.filterwarnings("ignore::m2_metric.M2Warning")
@@ -165,24 +188,6 @@ def test_the_best_checkpoint_is_loaded(tokenizer, rows, tmp_path):
     assert trainer.evaluate()["eval_f0.5"] == max(history) > min(history)
 
 
-def python(*arguments, processes=1):
-    launcher = []
-    if processes > 1:
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            port = free.getsockname()[1]
-        launcher = ["-m", "torch.distributed.run", f"--nproc-per-node={processes}"]
-        launcher += ["--master-addr=127.0.0.1", f"--master-port={port}"]
-    run = subprocess.run(
-        [sys.executable, *launcher, *map(str, arguments)],
-        capture_output=True,
-        text=True,
-        timeout=900,
-        check=False,
-    )
-    assert run.returncode == 0, run.stderr
-    return run.stdout
-
-
 def test_two_processes_give_the_one_process_score(checkpoint, rows, expected, tmp_path):
     settings = [
         {},
@@ -190,20 +195,23 @@ def test_two_processes_give_the_one_process_score(checkpoint, rows, expected, tm
         {"batch_eval_metrics": True},
         {"eval_do_concat_batches": False},
         INPUTS,
+        {"batch_eval_metrics": True, **INPUTS},
     ]
-    python(tiny.__file__, checkpoint, tmp_path / "metrics.json", json.dumps(settings), processes=2)
-    results = json.loads((tmp_path / "metrics.json").read_text())
+    tiny.python(tiny.__file__, "seq2seq", tmp_path, checkpoint, json.dumps(settings), processes=2)
+    results = json.loads((tmp_path / "0.json").read_text())
     assert [metrics.items() >= expected(rows) for metrics in results] == [True] * len(settings)
 
 
 def test_the_accelerate_example_on_one_and_two_processes(checkpoint):
     script = EXAMPLES / "accelerate_loop.py"
-    one, two = (python(script, "--model", checkpoint, "--cpu", processes=count) for count in (1, 2))
+    one, two = (
+        tiny.python(script, "--model", checkpoint, "--cpu", processes=count) for count in (1, 2)
+    )
     assert ast.literal_eval(one.splitlines()[-1])["gold"] > 0
     assert one.splitlines()[-1] == two.splitlines()[-1]
 
 
 def test_the_finetuning_example(checkpoint, tmp_path):
-    assert "Best F0.5: 0." in python(
+    assert "Best F0.5: 0." in tiny.python(
         EXAMPLES / "finetune.py", "--model", checkpoint, "--epochs", 1, "--output", tmp_path
     )

@@ -1,0 +1,1 @@
+"""Validation and rewards for the Trainers of transformers and TRL."""

@@ -1,0 +1,1 @@
+"""Score what Seq2SeqTrainer itself generates."""

@@ -1,6 +1,7 @@
 """The flags and the output of both commands."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from m2_metric.commands import subcommands
 from m2_metric.commands.m2scorer import main as m2scorer
 from m2_metric.commands.main import main as m2_metric_command
 
+PROGRAMS = {"m2scorer": m2scorer, "m2-metric": m2_metric_command}
 SUMMARY = "Precision   : 0.8824\nRecall      : 0.7895\nF_0.5       : 0.8621\n"
 
 
@@ -93,7 +95,7 @@ def test_a_failure_is_one_line_and_touches_no_file(tmp_path, arguments, message)
         Path(name).write_text("a\n")
     files = {path: path.read_bytes() for path in tmp_path.iterdir()}
     program, rest = arguments.split(maxsplit=1)
-    run = cli(rest, m2scorer if program == "m2scorer" else m2_metric_command)
+    run = cli(rest, PROGRAMS[program])
     assert (run.status, run.output, run.messages.count("\n")) == (1, "", 1)
     assert message in run.messages
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == files
@@ -165,3 +167,12 @@ def test_text_make_and_sentences():
     indices = [line // 2 for line in range(24)]
     scores = m2_metric.sentence_scores(candidates, m2_metric.Gold.from_file("made.m2"), indices)
     assert list(map(float, columns["reward"])) == pytest.approx(scores.reward, abs=1e-4)
+
+
+def test_the_manual_shows_what_the_commands_print(monkeypatch):
+    monkeypatch.chdir(Path(__file__).parents[1])
+    manual = Path("docs/commands.md").read_text("utf-8")
+    examples = re.findall(r"^\$ (\S+) ([^\n]*)\n(.*?)(?:\.\.\.\n)?```", manual, re.M | re.S)
+    assert len(examples) == manual.count("```console")
+    for program, arguments, shown in examples:
+        assert cli(arguments, PROGRAMS[program]).output.startswith(shown)

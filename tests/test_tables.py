@@ -65,6 +65,9 @@ def test_every_form_gives_the_text_unchanged(saved, name, content):
         ("a.csv", "原句,修改\n我,你\n", "修改", ["你"]),
         ("a.csv", "Model A,Model B\na b,c d\n", "model b", ["c d"]),
         ("a.txt", "1\ta b .\tc d .\n", "3", ["c d ."]),
+        ("a.tsv", "1\tDear Sir\n2\tReferences\n", None, ["Dear Sir", "References"]),
+        ("a.tsv", "Dear sir\tDear Sir\n", "2", ["Dear Sir"]),
+        ("a.tsv", "sentence_1\ta b .\n", None, ["a b ."]),
         ("a.txt", "a\tb .\n", None, ["a\tb ."]),
         ("a.jsonl", '{"hyp": ["a", "b"]}', None, ["a b"]),
         ("a.jsonl", '{"src": "a b", "tgt": "c d", "output": "e f"}', None, ["e f"]),
@@ -82,14 +85,14 @@ def test_cells(saved, name, content, column, expected):
         ("a.csv", "hyp,pred\na b,c d\n", "which column"),
         ("a.csv", "hyp,hyp\na b,c d\n", "which column"),
         ("a.csv", "src,tgt,comment\na b,c d,e f\n", "which column"),
-        ("a.csv", "id,hyp\n1,a, b\n", "line 1 has 2 columns .* line 2 has 3"),
+        ("a.csv", "id,hyp\n1,a, b\n", "line 1 has 2 cells, but line 2 has 3"),
         ("a.csv", 'id,hyp\n1,"a\n2,b\n', "line 2: a cell starts with a quote"),
         ("a.tsv", 'id\thyp\n1\t"a\nb"\n', "line 3 has 1.*line break inside a cell"),
         ("a.tsv", "Results\none\ttwo\na b\tc d\n", "title above the header"),
         ("a.csv", "id,hyp\n", "empty"),
         ("a.json", "[]", "empty"),
         ("a.jsonl", '{"hyp": "a"}\n{"hyp": "b}\n', "not valid JSON.*line 2"),
-        ("a.jsonl", '{"hyp": "a"}\n{"hyp": null}\n', "row 2: expected a string"),
+        ("a.jsonl", '{"hyp": "a"}\n{"hyp": null}\n', "row 2 of the predictions: expected a string"),
         ("a.jsonl", '{"hyp": [5, 7]}', "decode token ids"),
         ("a.parquet", "hyp\na\n", "not a whole Parquet file"),
         ("a.txt", gzip.compress(b"a", mtime=0), "gzipped"),
@@ -127,9 +130,17 @@ def test_an_instruction_column_is_not_a_reference(saved):
     assert read_references(saved("a.csv", content)).corrections == ["c d", "g h"]
 
 
-def test_saved_predictions_are_not_taken_for_references(saved):
-    with pytest.raises(M2Error, match="which column has the references"):
-        read_references(saved("a.csv", "source,prompt,prediction\na b,Fix a b,c d\n"))
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("source,prompt,prediction\na b,Fix a b,c d\n", "which column has the references"),
+        ("source,target\na b,\nc d,\n", "the references are all empty"),
+        ("source,target\n,a b\n,c d\n", "the sources are all empty"),
+    ],
+)
+def test_tables_without_pairs(saved, content, message):
+    with pytest.raises(M2Error, match=message):
+        read_references(saved("a.csv", content))
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ class M2File(NamedTuple):
 
 
 class ParallelText(NamedTuple):
-    sources: list[Any]
+    sources: list[str]
     corrections: list[Any]  # for each source, a correction or a list of them
     name: str
 
@@ -34,10 +34,7 @@ def read_predictions(
     """A file's lines, or a table's column. There must be `expected` of them, as in `against`."""
     file = _as_input(file)
     [cells] = _read_columns(file, "predictions", [column] if column else [], expected, against)
-    return [
-        cell if isinstance(cell, str) else as_text(cell, f"{file.name}, row {row}")
-        for row, cell in enumerate(cells, 1)
-    ]
+    return _as_texts(cells, file.name, "predictions")
 
 
 def read_references(
@@ -59,7 +56,7 @@ def read_references(
                 file, "references", reference_columns, len(texts), source_file.name
             )
         ]
-        return ParallelText(texts, _side_by_side(annotators), source_file.name)
+        return _parallel_text(texts, annotators, source_file.name)
 
     if len(files) > 1:
         raise M2Error("several files of references need a file of sources")
@@ -74,7 +71,7 @@ def read_references(
             return M2File("\n\n".join(map(str, column.cells)), f"{file.name}, column {column.name}")
     [source] = choose_columns(table, "sources", source_columns, file.name)
     chosen = named or choose_columns(table, "references", [], file.name, taken=source)
-    return ParallelText(source.cells, _side_by_side([one.cells for one in chosen]), file.name)
+    return _parallel_text(source.cells, [column.cells for column in chosen], file.name)
 
 
 def read_lines(file: InputFile, expected: int | None = None) -> list[str]:
@@ -113,6 +110,20 @@ def _read_columns(
     elif not columns[0]:
         raise M2Error(f"{file.name}: empty, there are no sentences")
     return columns
+
+
+def _as_texts(cells: list[Any], name: str, role: Role) -> list[str]:
+    return [
+        cell if isinstance(cell, str) else as_text(cell, f"{name}, row {row} of the {role}")
+        for row, cell in enumerate(cells, 1)
+    ]
+
+
+def _parallel_text(sources: list[Any], annotators: list[list[Any]], name: str) -> ParallelText:
+    for role, columns in (("sources", [sources]), ("references", annotators)):
+        if not any(map(any, columns)):  # as in a test set whose answers are withheld
+            raise M2Error(f"{name}: the {role} are all empty")
+    return ParallelText(_as_texts(sources, name, "sources"), _side_by_side(annotators), name)
 
 
 def _side_by_side(columns: list[list[Any]]) -> list[Any]:

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from ..errors import M2Error, excerpt
-from .columns import Column, plain_name, role_of
+from .columns import USUAL_NAMES, Column, plain_name
 from .files import SIZE_LIMIT, InputFile
 
 Row = tuple[int, list[str]]  # the number of its first line, and its cells
@@ -24,7 +24,8 @@ _FORMATS = {
 }
 _TITLE_ROWS = 10  # how far down a header may be
 _SAMPLE_CHARACTERS = 30_000
-_LIKE_A_NAME = re.compile(r"([\w.:/-]+ ){0,2}[\w./-]*(?<!\.)", re.ASCII)
+_ONE_WORD = re.compile(r"[\w./-]*(?<!\.)", re.ASCII)
+_FEW_WORDS = re.compile(r"([\w.:/-]+ ){0,2}" + _ONE_WORD.pattern, re.ASCII)
 _QUOTED = re.compile(r'"[^"]*(""[^"]*)*"')
 _NOT_SPACE = re.compile(r"\S")
 
@@ -165,9 +166,9 @@ def _columns_under_header(rows: list[Row], name: str, wanted: Collection[str]) -
     for line, cells in body:
         if len(cells) != len(names):
             raise M2Error(
-                f"{name}: line {first_line} has {len(names)} columns ({excerpt(first)}), but line "
-                f"{line} has {len(cells)}. Is there a title above the header, a missing cell, or "
-                "a separator or line break inside a cell?"
+                f"{name}: line {first_line} has {len(names)} cells, but line {line} has "
+                f"{len(cells)}: {excerpt(cells)}. Is there a title above the header, a missing "
+                "cell, or a separator or line break inside a cell?"
             )
     return [
         Column(heading, [cells[index] for _, cells in body]) for index, heading in enumerate(names)
@@ -177,11 +178,16 @@ def _columns_under_header(rows: list[Row], name: str, wanted: Collection[str]) -
 def _header_index(rows: Sequence[list[str]], wanted: Collection[str]) -> int | None:
     """The row near the top with the most known names, or else a first row that looks like names."""
     counts = [_known_names(cells, wanted) for cells in rows[:_TITLE_ROWS]]
-    if any(counts):
-        return counts.index(max(counts))
-    return 0 if all(_LIKE_A_NAME.fullmatch(cell.strip()) for cell in rows[0]) else None
+    best = counts.index(max(counts))
+    *above, width = (sum(map(bool, cells)) for cells in rows[: best + 1])
+    if counts[best] and max(above, default=0) < width:  # A title is narrower than the table.
+        return best
+    first = [cell.strip() for cell in rows[0]]
+    # "Model A" could be a name or a sentence. Ids, or columns chosen by number, say a sentence.
+    like_a_name = _ONE_WORD if any(map(str.isdigit, [*first, *wanted])) else _FEW_WORDS
+    return 0 if all(map(like_a_name.fullmatch, first)) else None
 
 
 def _known_names(cells: list[str], wanted: Collection[str]) -> int:
-    names = {plain_name(name) for name in wanted if not name.isdigit()}
-    return sum(plain_name(cell) in names or role_of(cell) is not None for cell in cells)
+    given = [plain_name(name) for name in wanted if not name.isdigit()]
+    return len(set(map(plain_name, cells)) & set(given).union(*USUAL_NAMES.values()))

@@ -36,6 +36,7 @@ def rows(tmp_path, monkeypatch):
     ROWS.to_parquet("rows.parquet")
     ROWS.to_csv("bare.tsv", sep="\t", header=False, index=False)
     ROWS.set_axis(["a", "b", "c", "d"], axis=1).to_csv("odd.csv")
+    ROWS[["source", "ref1"]].set_axis(["input", "output"], axis=1).to_csv("pairs.csv")
     ROWS[["source", "prediction"]].to_json("saved.jsonl", orient="records", lines=True)
 
 
@@ -63,6 +64,8 @@ def counts(entry):
         "--sources rows.jsonl --references ref1.txt --references ref2.txt --predictions rows.jsonl",
         "--sources saved.jsonl rows.parquet saved.jsonl",
         "odd.csv --source-column a --reference-column b --reference-column c --column D",
+        "odd.csv --source-column a --reference-column b --reference-column c",
+        "pairs.csv saved.jsonl",
         "bare.tsv --source-column 1 --reference-column 2 --column 4",
     ],
 )
@@ -100,6 +103,7 @@ def test_make_gives_one_m2_from_every_form(rows):
         ("score odd.csv", 1, "'a', 'b', 'c', 'd'. Choose with --source-column."),
         ("make odd.csv --source-column a", 1, "Choose with --reference-column."),
         ("score rows.jsonl --column typo", 1, "no column is called 'typo'"),
+        ("score pairs.csv", 1, "which column has the predictions?"),
         ("score saved.jsonl", 1, "which column has the references?"),
         ("score source.txt ref1.txt prediction.txt", 1, "after --sources and --references"),
         ("score prediction.txt --references ref1.txt ref2.txt", 1, "need a file of sources"),

@@ -78,7 +78,6 @@ def hub(tmp_path, monkeypatch):
             "HF_TOKEN": "made-up",
             "HF_HUB_DISABLE_TELEMETRY": "1",
             "HF_HUB_DISABLE_UPDATE_CHECK": "1",
-            "HF_HUB_DISABLE_XET": "1",
             "HF_UPDATE_DOWNLOAD_COUNTS": "0",
         }.items():
             monkeypatch.setenv(name, value)

@@ -82,6 +82,7 @@ def test_cells(saved, name, content, column, expected):
     [
         ("a.csv", "one,two\na b,c d\n", "which column has the predictions.*are 'one', 'two'"),
         ("a.csv", "text,output\na b,\nc d,\n", "which column"),
+        ("a.csv", "text,target\na b,c d\n", "which column"),
         ("a.csv", "hyp,pred\na b,c d\n", "which column"),
         ("a.csv", "hyp,hyp\na b,c d\n", "which column"),
         ("a.csv", "src,tgt,comment\na b,c d,e f\n", "which column"),
@@ -116,6 +117,7 @@ def test_an_office_file_is_called_that(tmp_path):
     [
         ("src,ref0,ref1\na b,c d,\n", {}, [["c d", ""]]),
         ("source,input,output\nlang8,a b,c d\n", {}, ["c d"]),
+        ("source,text,corrected\nlang8,a b,c d\n", {}, ["c d"]),
         ("text,corrected\na b,c d\n", {}, ["c d"]),
         ("bad,good\na b,c d\n", {"source_column": "bad"}, ["c d"]),
         ("src,x,y\na b,c d,e f\n", {"reference_columns": ["y", "x"]}, [["e f", "c d"]]),

@@ -1,9 +1,10 @@
 """The arguments of `m2-metric` that say where the references and the predictions are."""
 
 import contextlib
+import functools
 import re
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ..analysis.names import short_names
@@ -65,14 +66,18 @@ def read_corpus(
     gold_files = list(map(InputFile, gold_paths))
     if not system_paths and gold_files[1:]:
         arguments.usage_error("--references took every file; put --predictions before SYSTEM")
-    if not system_paths and not is_table(gold_files[0], arguments.column):
+    if not system_paths and (arguments.sources or not is_table(gold_files[0], arguments.column)):
         arguments.usage_error("there is no SYSTEM to score")
 
-    gold = _gold(_references(gold_files, arguments.sources, arguments))
+    references = _references(gold_files, arguments.sources, arguments)
+    gold = _gold(references)
     against = name_of(arguments.sources or gold_paths[0])
     against += f" times {candidates}" if candidates > 1 else ""
-    files = list(map(InputFile, system_paths)) or gold_files  # One table may hold all three.
-    return gold, list(_systems(files, arguments.column, len(gold) * candidates, against))
+    read = functools.partial(read_predictions, expected=len(gold) * candidates, against=against)
+    if not system_paths:  # One table holds all three.
+        read = functools.partial(read, taken=references.columns)
+    files = list(map(InputFile, system_paths)) or gold_files
+    return gold, list(_systems(files, arguments.column, read))
 
 
 def read_parallel_text(arguments: Namespace) -> ParallelText:
@@ -110,13 +115,13 @@ def _gold(references: M2File | ParallelText) -> Gold:
 
 
 def _systems(
-    files: list[InputFile], columns: list[str], expected: int, against: str
+    files: list[InputFile], columns: list[str], read: Callable[[InputFile, str], list[str]]
 ) -> Iterator[System]:
     for file, name in zip(files, short_names([file.name for file in files]), strict=True):
         own = list(dict.fromkeys(columns)) if is_table(file, columns) else []
         for column in own or [""]:
             with _naming_the_flag():
-                predictions = read_predictions(file, column, expected, against)
+                predictions = read(file, column)
             label = name if len(own) < 2 else f"{name}:{column}" if files[1:] else column
             yield System(label, file.name, predictions)
 

@@ -1,7 +1,7 @@
 """Which column of a table or dataset holds what."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, Literal, NamedTuple
 
 from ..errors import M2Error, excerpt
@@ -25,6 +25,7 @@ _COLUMNS_TO_LIST = 20
 class Column(NamedTuple):
     name: str  # empty in a table without a header
     cells: list[Any]
+    number: int = 0  # its place in a file's table, from 1
 
 
 class ColumnError(M2Error):
@@ -56,49 +57,53 @@ def choose_columns(
     role: Role,
     names: Sequence[str],
     file_name: str,
-    taken: Column | None = None,
+    taken: Collection[int] = (),
 ) -> list[Column]:
-    """The columns with these names or numbers. Without any, those that can be meant."""
-    chosen = []
-    for name in names:
-        found = _called(table, name)
-        if len(found) != 1:
-            problem = "more than one column is" if found else "no column is"
-            raise ColumnError(f"{file_name}: {problem} called {name!r}. {_listing(table)}", role)
-        chosen += found
-    if chosen:
-        return chosen
+    """The columns with these names or numbers. Without any, those that can be meant.
 
-    likely = [column for column in _likely(table, role) if column is not taken]
-    numbered = role == "references" and all(
-        _NUMBER_AT_END.search(plain_name(column.name)) and role_of(column.name)
-        for column in likely[1:]
-    )
-    if len(likely) == 1 or (likely and numbered):
+    `taken` has the numbers of the columns that hold something else.
+    """
+    if names:
+        return [_called(table, name, role, file_name) for name in names]
+    likely = [column for column in _likely(table, role) if column.number not in taken]
+    is_series = role == "references" and all(map(_is_numbered_reference, likely[1:]))
+    if len(likely) == 1 or (likely and is_series):
         return likely
     raise ColumnError(f"{file_name}: which column has the {role}? {_listing(table)}", role)
 
 
-def _called(table: Sequence[Column], name: str) -> list[Column]:
-    return (
+def _called(table: Sequence[Column], name: str, role: Role, file_name: str) -> Column:
+    found = (
         [column for column in table if column.name == name]
         or [column for column in table if plain_name(column.name) == plain_name(name)]
-        or [column for number, column in enumerate(table, 1) if str(number) == name]
+        or [column for column in table if str(column.number) == name]
     )
+    if len(found) != 1:
+        problem = "more than one column is" if found else "no column is"
+        raise ColumnError(f"{file_name}: {problem} called {name!r}. {_listing(table)}", role)
+    return found[0]
 
 
 def _likely(table: Sequence[Column], role: Role) -> list[Column]:
     usual = [column for column in table if role_of(column.name) == role]
-    if role == "sources":  # "source" may hold the name of a corpus, beside an "input".
-        usual = usual or [column for column in table if plain_name(column.name) == "text"]
-        return list(filter(_may_hold_sentences, usual)) or usual or list(table)
+    if role == "sources":  # "source" may hold the name of a corpus, beside "input" or "text".
+        text = [column for column in table if plain_name(column.name) == "text"]
+        return _with_sentences(usual) or _with_sentences(text) or usual or list(table)
     if usual:
         return usual
     others = [column for column in table if role_of(column.name) is None]
-    if len({role_of(column.name) for column in table} - {None}) > 1:
-        # Beside both other roles, a further column could be anything: a prompt, or a comment.
+    if any(role_of(column.name) in ("references", "predictions") for column in table):
+        # The table has one corrected text already. A further column may be a prompt or a comment.
         return [column for column in others if plain_name(column.name) in _OUTPUT_NAMES]
-    return list(filter(_may_hold_sentences, others)) if len(table) > 1 else others
+    return _with_sentences(others) if len(table) > 1 else others
+
+
+def _is_numbered_reference(column: Column) -> bool:
+    return role_of(column.name) == "references" and column.name.rstrip()[-1].isdigit()
+
+
+def _with_sentences(columns: list[Column]) -> list[Column]:
+    return list(filter(_may_hold_sentences, columns))
 
 
 def _may_hold_sentences(column: Column) -> bool:
@@ -116,6 +121,6 @@ def _may_hold_sentences(column: Column) -> bool:
 def _listing(table: Sequence[Column]) -> str:
     entries = [
         excerpt(name) if name.strip() else f"{number} (starting {excerpt(cells[0])})"
-        for number, (name, cells) in enumerate(table[:_COLUMNS_TO_LIST], 1)
+        for name, cells, number in table[:_COLUMNS_TO_LIST]
     ]
     return f"The columns are {', '.join(entries)}{' and more' * (len(table) > len(entries))}."

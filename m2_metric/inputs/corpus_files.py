@@ -3,7 +3,7 @@
 Each reader takes a path, or an `InputFile`, which also says what messages call the file.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from ..errors import M2Error
@@ -20,20 +20,30 @@ _LINES_TO_INSPECT = 200
 class M2File(NamedTuple):
     text: str
     name: str
+    columns: Collection[int] = ()  # as below
 
 
 class ParallelText(NamedTuple):
     sources: list[str]
     corrections: list[Any]  # for each source, a correction or a list of them
     name: str
+    columns: Collection[int] = ()  # the numbers of those that it came from, in a single table
 
 
 def read_predictions(
-    file: File, column: str | None = None, expected: int | None = None, against: str = "references"
+    file: File,
+    column: str | None = None,
+    expected: int | None = None,
+    against: str = "references",
+    taken: Collection[int] = (),
 ) -> list[str]:
-    """A file's lines, or a table's column. There must be `expected` of them, as in `against`."""
+    """A file's lines, or a table's column. There must be `expected` of them, as in `against`.
+
+    In a table that has the references too, `taken` are their `columns`.
+    """
     file = _as_input(file)
-    [cells] = _read_columns(file, "predictions", [column] if column else [], expected, against)
+    names = [column] if column else []
+    [cells] = _read_columns(file, "predictions", names, expected, against, taken)
     return _as_texts(cells, file.name, "predictions")
 
 
@@ -68,10 +78,12 @@ def read_references(
     named = reference_columns and choose_columns(table, "references", reference_columns, file.name)
     for column in named or table:
         if _is_m2("\n".join(map(str, column.cells[:_LINES_TO_INSPECT]))):
-            return M2File("\n\n".join(map(str, column.cells)), f"{file.name}, column {column.name}")
+            blocks = "\n\n".join(map(str, column.cells))
+            return M2File(blocks, f"{file.name}, column {column.name}", [column.number])
     [source] = choose_columns(table, "sources", source_columns, file.name)
-    chosen = named or choose_columns(table, "references", [], file.name, taken=source)
-    return _parallel_text(source.cells, [column.cells for column in chosen], file.name)
+    chosen = named or choose_columns(table, "references", [], file.name, [source.number])
+    pairs = _parallel_text(source.cells, [column.cells for column in chosen], file.name)
+    return pairs._replace(columns=[column.number for column in (source, *chosen)])
 
 
 def read_lines(file: InputFile, expected: int | None = None) -> list[str]:
@@ -96,13 +108,14 @@ def _read_columns(
     names: Sequence[str],
     expected: int | None = None,
     against: str = "",
+    taken: Collection[int] = (),
 ) -> list[list[Any]]:
     """The cells of a table's columns for this role. A text file is one column."""
     if is_table(file, names):
         table = read_table(file, names)
+        columns = [column.cells for column in choose_columns(table, role, names, file.name, taken)]
         if len(table) == 1:  # As in a text file, blank lines at the end are not sentences.
-            drop_blank_end(table[0].cells, expected or 0)
-        columns = [column.cells for column in choose_columns(table, role, names, file.name)]
+            drop_blank_end(columns[0], expected or 0)
     else:
         columns = [read_lines(file, expected)]
     if expected is not None:

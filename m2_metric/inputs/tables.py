@@ -13,6 +13,7 @@ from .columns import USUAL_NAMES, Column, plain_name
 from .files import SIZE_LIMIT, InputFile
 
 Row = tuple[int, list[str]]  # the number of its first line, and its cells
+NamedCells = tuple[str, list[Any]]
 
 _FORMATS = {
     ".jsonl": "json",
@@ -45,9 +46,10 @@ def read_table(file: InputFile, wanted: Collection[str] = ()) -> list[Column]:
             table = _columns_under_header(_csv_rows(file, wanted), file.name, wanted)
         case _:
             table = _columns_under_header(_tsv_rows(file.text()), file.name, wanted)
-    if not table or not table[0].cells:
+    columns = [Column(*named, number) for number, named in enumerate(table, 1)]
+    if not columns or not columns[0].cells:
         raise M2Error(f"{file.name}: empty, there are no sentences")
-    return table
+    return columns
 
 
 def _format_of(file: InputFile, wanted: Collection[str]) -> str | None:
@@ -59,7 +61,7 @@ def _format_of(file: InputFile, wanted: Collection[str]) -> str | None:
     return "tsv" if wanted and re.match(rb".*\t", file.content) else None
 
 
-def _parquet_columns(file: InputFile) -> list[Column]:
+def _parquet_columns(file: InputFile) -> list[NamedCells]:
     import pyarrow.parquet  # slow to import
 
     content = pyarrow.BufferReader(file.content)
@@ -68,18 +70,18 @@ def _parquet_columns(file: InputFile) -> list[Column]:
         groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
         file.check_size(sum(group.total_byte_size for group in groups))
         table = parquet.read(use_threads=False)
-        return list(map(Column, table.column_names, (cells.to_pylist() for cells in table)))
+        return list(zip(table.column_names, (cells.to_pylist() for cells in table), strict=True))
     except (pyarrow.ArrowException, OSError, UnicodeDecodeError) as error:
         raise M2Error(f"{file.name}: not a whole Parquet file ({error})") from None
 
 
-def _json_columns(file: InputFile) -> list[Column]:
+def _json_columns(file: InputFile) -> list[NamedCells]:
     rows = list(_json_values(file))
     if len(rows) == 1 and (file.suffix == ".json" or isinstance(rows[0], list)):
         rows = _rows_in_document(rows[0])
     rows = [row if isinstance(row, dict) else {"": row} for row in rows]
     names = dict.fromkeys(itertools.chain.from_iterable(rows))
-    return [Column(name, [row.get(name) for row in rows]) for name in names]
+    return [(name, [row.get(name) for row in rows]) for name in names]
 
 
 def _json_values(file: InputFile) -> Iterator[Any]:
@@ -151,7 +153,7 @@ def _tsv_rows(text: str) -> list[Row]:
     return list(enumerate(rows, 1))
 
 
-def _columns_under_header(rows: list[Row], name: str, wanted: Collection[str]) -> list[Column]:
+def _columns_under_header(rows: list[Row], name: str, wanted: Collection[str]) -> list[NamedCells]:
     filled = [row for row in rows if "".join(row[1]).strip()]
     if not filled:
         return []
@@ -170,9 +172,7 @@ def _columns_under_header(rows: list[Row], name: str, wanted: Collection[str]) -
                 f"{len(cells)}: {excerpt(cells)}. Is there a title above the header, a missing "
                 "cell, or a separator or line break inside a cell?"
             )
-    return [
-        Column(heading, [cells[index] for _, cells in body]) for index, heading in enumerate(names)
-    ]
+    return [(heading, [cells[index] for _, cells in body]) for index, heading in enumerate(names)]
 
 
 def _header_index(rows: Sequence[list[str]], wanted: Collection[str]) -> int | None:

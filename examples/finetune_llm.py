@@ -43,7 +43,6 @@ trainer = SFTTrainer(
         learning_rate=1e-4,
         per_device_eval_batch_size=16,
         bf16=torch.cuda.is_available(),
-        gradient_checkpointing=False,
         eval_on_start=True,
         eval_strategy="epoch",
         save_strategy="epoch",

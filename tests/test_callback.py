@@ -141,24 +141,25 @@ def test_thinking_that_the_prompt_began(make_trainer, dev):
 
 
 @nonsense
-def test_a_loop_gets_room_by_its_own_source(make_trainer, dev, gold, tmp_path):
+def test_a_loop_gets_room_by_its_own_source(make_trainer, dev, tmp_path):
     trainer = make_trainer(lambda text: "cat " * 500 if "cat" in text else "")
     metrics = evaluated(trainer, dev, save_outputs=tmp_path)
     assert (metrics["eval_cut_share"], metrics["eval_empty_share"]) == (1 / 12, 11 / 12)
     assert (tmp_path / "eval-0.txt").read_text().split() == ["cat"] * (2 * 7 + 32)
-    own_limit = {"max_new_tokens": 100}
-    m2_metric.M2Callback(
-        trainer, dev, generation_kwargs=own_limit, save_outputs=tmp_path
-    ).evaluate()
-    assert (tmp_path / "eval-0.txt").read_text().split() == ["cat"] * 100
+    config = transformers.GenerationConfig(max_new_tokens=60)
+    for settings, length in [({"max_new_tokens": 100}, 100), ({"generation_config": config}, 60)]:
+        m2_metric.M2Callback(
+            trainer, dev, generation_kwargs=settings, save_outputs=tmp_path
+        ).evaluate()
+        assert (tmp_path / "eval-0.txt").read_text().split() == ["cat"] * length
 
 
 @nonsense
 def test_the_model_s_context_is_respected(make_trainer, tokenizer, dev):
     trainer = make_trainer(lambda text: "cat " * 99, tiny.make_decoder(tokenizer, positions=32))
     assert evaluated(trainer, dev)["eval_cut_share"] == 1
-    with pytest.raises(M2Error, match="a prompt has 40 tokens, and the model can hold only 32"):
-        m2_metric.M2Callback(trainer, dev, lambda row: "cat " * 40).evaluate()
+    with pytest.raises(M2Error, match="the prompt has 40 tokens, and the model can hold only 32"):
+        m2_metric.M2Callback(trainer, dev, lambda row: "cat " * 40)
 
 
 @nonsense
@@ -238,6 +239,7 @@ def test_errors_come_before_training(make_trainer, dev):
     for rows, keywords, cause in [
         (dev, {"betta": 1}, "unknown option 'betta'"),
         (dev.select_columns(["prompt", "completion"]), {}, "the columns are prompt, completion"),
+        (dev, {"num_beams": 4}, "num_beams is for generation"),
         (dev, {"source_column": "src"}, "no column 'src'"),
         (dev.to_pandas(), {}, "expected a Dataset"),
         ([], {}, "dev: empty"),

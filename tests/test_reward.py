@@ -20,6 +20,9 @@ def chat(content):
     [
         {"m2": [M2]},
         {"source": [SOURCE], "target": [TARGET]},
+        {"source": ["lang8"], "input": [SOURCE], "output": [TARGET]},
+        {"source": [SOURCE], "ref0": ["We talked about the plan ."], "ref1": [TARGET]},
+        {"source": [SOURCE], "target": ["We talked ."], "targets": [["We talked .", TARGET]]},
         {"src": ["We discussed about the plan."], "references": [["We discussed the plan."]]},
     ],
 )

@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import TrainerCallback
+from transformers import GenerationConfig, TrainerCallback
 from typing_extensions import Unpack
 
 from ...errors import M2Error, error_prefix
 from ...inputs.files import FilePath
 from ...options import Options, ScoringOptions
 from .answers import Postprocess, answers_in
-from .generation import Generator, Question, room_for
+from .generation import Generator, Question, questions_for
 from .gold_columns import GoldColumns
 from .prompts import MakePrompt, encoded_prompts
 from .validation_set import ValidationSet, encode
@@ -49,6 +49,8 @@ class M2Callback(TrainerCallback):  # type: ignore[misc]
         save_outputs: FilePath | None = None,
         **options: Unpack[ScoringOptions],
     ) -> None:
+        for name in options.keys() & GenerationConfig().to_dict():
+            raise M2Error(f"{name} is for generation: pass it in generation_kwargs={{...}}")
         Options.of(options)
         self._trainer, self._tokenizer = trainer, _tokenizer_of(trainer)
         self._postprocess, self._generation_kwargs = postprocess, generation_kwargs or {}
@@ -92,12 +94,10 @@ class M2Callback(TrainerCallback):  # type: ignore[misc]
         self._trainer.log(scores)
 
     def _questions(self, dev: ValidationSet, prompt: MakePrompt | None) -> list[Question]:
+        config = self._trainer.model.config
         with error_prefix(dev.name):
-            prompts = encoded_prompts(
-                dev, prompt, self._tokenizer, self._trainer.model.config.is_encoder_decoder
-            )
-        rooms = [room_for(len(ids)) for ids in encode(self._tokenizer, dev.sources)]
-        return list(map(Question, prompts, rooms))
+            prompts = encoded_prompts(dev, prompt, self._tokenizer, config.is_encoder_decoder)
+            return questions_for(prompts, encode(self._tokenizer, dev.sources), config)
 
     def _save(self, prefix: str, answers: list[str]) -> None:
         if self._folder and self._trainer.is_world_process_zero():

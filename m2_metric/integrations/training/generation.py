@@ -1,6 +1,7 @@
 """Let a Trainer's model answer a list of prompts, shared among the processes."""
 
 import math
+import sys
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -37,18 +38,27 @@ class Reply(NamedTuple):
     is_cut: bool
 
 
-def room_for(source_tokens: int) -> int:
-    return 2 * source_tokens + 32
+def questions_for(
+    prompts: list[list[int]], sources: list[list[int]], config: Any
+) -> list[Question]:
+    for row, prompt in enumerate(prompts):
+        if len(prompt) >= _positions(config):
+            raise M2Error(
+                f"row {row}: the prompt has {len(prompt)} tokens, "
+                f"and the model can hold only {_positions(config)}"
+            )
+    return [
+        Question(ids, 2 * len(source) + 32) for ids, source in zip(prompts, sources, strict=True)
+    ]
 
 
 class Generator:
     def __init__(self, trainer: Any, tokenizer: Any, overrides: Mapping[str, Any]) -> None:
-        self._args, self._accelerator, self._tokenizer = (
-            trainer.args,
-            trainer.accelerator,
-            tokenizer,
-        )
-        self._model = trainer.accelerator.unwrap_model(trainer.model)
+        self._args, self._accelerator = trainer.args, trainer.accelerator
+        self._model, self._tokenizer = trainer.accelerator.unwrap_model(trainer.model), tokenizer
+        overrides = dict(overrides)
+        if config := overrides.pop("generation_config", None):  # Any keyword would outrank it.
+            overrides = config.to_diff_dict() | overrides
         self._has_own_limit = not overrides.keys().isdisjoint({"max_new_tokens", "max_length"})
         ends = _end_tokens(self._model, tokenizer)
         # Padding is masked before the prompt and dropped after the end, so any token will do.
@@ -104,20 +114,14 @@ class Generator:
         prompts = [question.prompt for question in batch]
         width = max(map(len, prompts))
         start = 1 if self._model.config.is_encoder_decoder else width
-        limit = {} if self._has_own_limit else self._limit(batch, width, start)
+        room = min(max(question.room for question in batch), _positions(self._model.config) - start)
+        limit = {} if self._has_own_limit else {"max_new_tokens": room, "max_length": None}
         with self._accelerator.autocast():
             output = self._model.generate(**self._padded(prompts, width), **self._settings, **limit)
         # Of several sequences for a prompt, the first is the best.
         sequences = getattr(output, "sequences", output)
         rows = sequences[:: len(sequences) // len(batch), start:].tolist()
         return [self._reply(question, ids) for question, ids in zip(batch, rows, strict=True)]
-
-    def _limit(self, batch: list[Question], width: int, start: int) -> dict[str, Any]:
-        positions = getattr(self._model.config, "max_position_embeddings", None) or math.inf
-        if width >= positions:
-            raise M2Error(f"a prompt has {width} tokens, and the model can hold only {positions}")
-        room = max(question.room for question in batch)
-        return {"max_new_tokens": min(room, positions - start), "max_length": None}
 
     def _padded(self, prompts: list[list[int]], width: int) -> dict[str, Any]:
         """A decoder continues from the last place, so its padding goes on the left."""
@@ -139,6 +143,10 @@ class Generator:
             self._tokenizer, [question.prompt[-8:], written], skip_special=False
         )
         return Reply(opened_thinking(prompt_end) + text, is_cut=not len(ends))
+
+
+def _positions(config: Any) -> int:
+    return getattr(config, "max_position_embeddings", None) or sys.maxsize
 
 
 def _end_tokens(model: Any, tokenizer: Any) -> list[int]:

@@ -82,10 +82,12 @@ def test_prompts(make_trainer, dev, gold, columns, prompt, shown):
     assert sorted(prompts) == sorted(map(shown.format, gold.sources))
 
 
-def test_a_forgotten_prompt_is_noticed(make_trainer, gold):
-    rows = [{"m2": gold[0], "text": f"Fix: {gold.sources[0]} Answer:"}]
-    with pytest.warns(M2Warning, match=r"bare sources, but its rows begin 'Fix: .*prompt="):
-        m2_metric.M2Callback(make_trainer(), rows)
+def test_a_forgotten_prompt_is_noticed(tokenizer, dev, tmp_path):
+    rows = dev.select_columns(["source", "target"])
+    texts = rows.map(lambda row: {"text": f"Fix: {row['source']} {row['target']}"})
+    trainer = tiny.make_sft_trainer(tiny.make_decoder(tokenizer), tokenizer, texts, tmp_path)
+    with pytest.warns(M2Warning, match=r"bare sources, but .* 'Fix: The cat.*prompt="):
+        m2_metric.M2Callback(trainer, rows)
 
 
 @pytest.mark.parametrize("kind", ["Trainer", "Seq2SeqTrainer"])

@@ -16,7 +16,7 @@ from ...options import Options, ScoringOptions
 from .answers import Postprocess, answers_in
 from .generation import Generator, Question, questions_for
 from .gold_columns import GoldColumns
-from .prompts import MakePrompt, encoded_prompts
+from .prompts import MakePrompt, encode_prompts, prompts_for
 from .validation_set import ValidationSet, encode
 
 
@@ -94,10 +94,11 @@ class M2Callback(TrainerCallback):  # type: ignore[misc]
         self._trainer.log(scores)
 
     def _questions(self, dev: ValidationSet, prompt: MakePrompt | None) -> list[Question]:
-        config = self._trainer.model.config
+        tokenizer, config = self._tokenizer, self._trainer.model.config
         with error_prefix(dev.name):
-            prompts = encoded_prompts(dev, prompt, self._tokenizer, config.is_encoder_decoder)
-            return questions_for(prompts, encode(self._tokenizer, dev.sources), config)
+            prompts = prompts_for(dev, prompt, self._trainer.eval_dataset, tokenizer)
+            encoded = encode_prompts(prompts, dev.rows, tokenizer, config.is_encoder_decoder)
+            return questions_for(encoded, encode(tokenizer, dev.sources), config)
 
     def _save(self, prefix: str, answers: list[str]) -> None:
         if self._folder and self._trainer.is_world_process_zero():

@@ -1,6 +1,6 @@
 """Turn the rows of a validation set into a model's input."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from ...errors import M2Error, excerpt, warn
@@ -10,12 +10,28 @@ from .validation_set import Row, ValidationSet, decode, encode
 MakePrompt = Callable[[Row], str | Messages]
 
 
-def encoded_prompts(
-    dev: ValidationSet, prompt: MakePrompt | None, tokenizer: Any, is_encoder_decoder: bool
+def prompts_for(
+    dev: ValidationSet, prompt: MakePrompt | None, eval_dataset: Any, tokenizer: Any
+) -> list[Any]:
+    if prompt is not None:
+        pairs = zip(dev.sources, dev.rows, strict=True)
+        return [prompt({"source": source, **row}) for source, row in pairs]
+    for column in ("prompt", "messages"):
+        if column in dev.rows[0]:
+            return [row[column] for row in dev.rows]
+    # Beside M2, which is tokenized, a row may have the source as it was written.
+    has_own = {"m2", "source"} <= dev.rows[0].keys()
+    sources = [row["source"] for row in dev.rows] if has_own else dev.sources
+    _warn_if_trained_with_a_prompt(sources[0], eval_dataset, tokenizer)
+    return sources
+
+
+def encode_prompts(
+    prompts: list[Any], rows: list[Row], tokenizer: Any, is_encoder_decoder: bool
 ) -> list[list[int]]:
-    """Each row's prompt, whole, and tokenized as TRL tokenizes it for training."""
+    """Each prompt whole, and tokenized as for training."""
     encoded = []
-    for index, given in enumerate(_prompts(dev, prompt, tokenizer)):
+    for index, given in enumerate(prompts):
         if isinstance(given, str):
             # Text that came from a chat template has its start token already.
             is_framed = bool(tokenizer.bos_token) and given.startswith(tokenizer.bos_token)
@@ -23,7 +39,7 @@ def encoded_prompts(
             if not is_encoder_decoder and ids[-1:] == [tokenizer.eos_token_id]:
                 ids.pop()  # It would tell the model that the text is over.
         elif is_chat(given):
-            text = _chat_text(given, dev.rows[index], tokenizer)
+            text = _chat_text(given, rows[index], tokenizer)
             [ids] = encode(tokenizer, [text], add_special_tokens=False)
         else:
             raise M2Error(
@@ -35,23 +51,15 @@ def encoded_prompts(
     return encoded
 
 
-def _prompts(dev: ValidationSet, prompt: MakePrompt | None, tokenizer: Any) -> list[Any]:
-    if prompt is not None:
-        pairs = zip(dev.sources, dev.rows, strict=True)
-        return [prompt({"source": source, **row}) for source, row in pairs]
-    first = dev.rows[0]
-    for column in ("prompt", "messages"):
-        if column in first:
-            return [row[column] for row in dev.rows]
-    trained_on = decode(tokenizer, [first["input_ids"]])[0] if "input_ids" in first else None
-    trained_on = first.get("text", trained_on)
-    if isinstance(trained_on, str) and trained_on.find(dev.sources[0]) > 0:
-        warn(
-            f"the model will be given bare sources, but its rows begin {excerpt(trained_on)}. "
-            "Pass prompt=, a function from a row to the prompt that you train with"
-        )
-    # Beside M2, which is tokenized, a row may have the source as it was written.
-    return [row["source"] for row in dev.rows] if {"m2", "source"} <= set(first) else dev.sources
+def _warn_if_trained_with_a_prompt(source: str, eval_dataset: Any, tokenizer: Any) -> None:
+    first = next(iter(eval_dataset or ()), None)
+    if isinstance(first, Mapping) and "input_ids" in first:
+        [shown] = decode(tokenizer, [first["input_ids"]])
+        if shown.strip().find(source) > 0:
+            warn(
+                f"the model will be given bare sources, but the Trainer shows it {excerpt(shown)}. "
+                "Pass prompt=, a function from a row to the prompt that you train with"
+            )
 
 
 def _chat_text(messages: Any, row: Row, tokenizer: Any) -> str:

@@ -201,7 +201,9 @@ class Comparison(Tabular):
     def _method(self) -> list[str]:
         if not self.trials:
             return []
-        notes = ["p: how often swapping two systems' outputs at random parts them at least as far."]
+        notes = [
+            "p: the chance of so large a gap between equally good systems (paired randomization)."
+        ]
         if len(self.pairs) > 1:
             notes.append(f"Holm p, and p vs best: corrected for testing {len(self.pairs)} pairs.")
         if len(self.pairs) / (self.trials + 1) >= _SIGNIFICANT:

@@ -60,22 +60,22 @@ def _warnings(comparison: Comparison) -> str:
     for system in comparison.systems:
         for message in system.result.warnings:
             about.setdefault(message, []).append(system.name)
-    return "".join(
-        f'<p class="warning" role="alert"><b>Warning for {_text(", ".join(names))}:</b> '
-        f"{_text(message)}</p>"
-        for message, names in about.items()
-    )
+    paragraphs = []
+    for message, names in about.items():
+        whose = f" for {', '.join(names)}" if len(names) < len(comparison.systems) else ""
+        label = f"<b>Warning{_text(whose)}:</b>"
+        paragraphs.append(f'<p class="warning" role="alert">{label} {_text(message)}</p>')
+    return "".join(paragraphs)
 
 
 def _pairs(comparison: Comparison) -> str:
     if not comparison.pairs:
         return ""
     table, count = comparison.pair_table(comparison.pairs), len(comparison.pairs)
-    title = "The difference" if count == 1 else f"All {count} pairs"
-    return (
-        f"<details {'open' if count <= _MOST_PAIRS_OPEN else ''}><summary>{title}</summary>"
-        f"{table.html()}</details>{table.html_notes()}"
-    )
+    if count <= _MOST_PAIRS_OPEN:
+        return table.html() + table.html_notes()
+    folded = f"<details><summary>All {count} pairs</summary>{table.html()}</details>"
+    return folded + table.html_notes()
 
 
 def _commonest_types(breakdowns: Sequence[Breakdown]) -> list[str]:
@@ -91,9 +91,9 @@ def _breakdown(name: str, parts: Breakdown, types: list[str]) -> str:
     bars = [_bar(kind, parts.by_type[kind], most) for kind in types if kind in parts.by_type]
     chart = "".join(bars[:_TYPES_IN_VIEW]) or "<p>The gold has no edits.</p>"
     if rarer := bars[_TYPES_IN_VIEW:]:
-        chart += f"<details><summary>{len(rarer)} more</summary>{''.join(rarer)}</details>"
+        chart += f"<details><summary>{len(rarer)} more types</summary>{''.join(rarer)}</details>"
     return (
-        f'<div class="breakdown"><section><h2><bdi>{_text(name)}</bdi> by operation</h2>'
+        f'<div class="breakdown"><section><h2><bdi>{_text(name)}</bdi>: by operation</h2>'
         f"{parts.operation_table().html()}</section>"
         f"<section><h2>Recall by error type</h2>{chart}<p>{NO_PRECISION}</p></section></div>"
     )

@@ -11,13 +11,15 @@ from typing import Any
 from ..analysis.breakdown import NO_PRECISION, Breakdown, TypeCounts
 from ..analysis.comparison import Comparison, SystemScore
 from ..analysis.differences import edit_worth
-from ..analysis.verdicts import JudgedSentence, judged_sentences
+from ..analysis.verdicts import judged_sentences
 from ..scoring.result import Result
 from ..text import printable
 from .markup import SYMBOLS, pieces, readable_source
 
 _MOST_PAIRS_OPEN = 6
 _TYPES_IN_VIEW = 10
+
+_to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
 
 
 def html_report(scored: Result | Comparison) -> str:
@@ -27,12 +29,7 @@ def html_report(scored: Result | Comparison) -> str:
     else:
         comparison = Comparison((SystemScore("system", scored, None, None),), 0, 0, 0)
     names = [system.name for system in comparison.systems]
-    judged = [list(judged_sentences(system.result)) for system in comparison.systems]
-    beta = comparison.best.result.options.beta
-    breakdowns = [
-        Breakdown.of((edit for sentence in sentences for edit in sentence.edits), beta)
-        for sentences in judged
-    ]
+    breakdowns, sentences = zip(*(_details(one.result) for one in comparison.systems), strict=True)
     types = _commonest_types(breakdowns)
     scores = comparison.system_table()
     return Template(_read("page.html")).substitute(
@@ -49,9 +46,21 @@ def html_report(scored: Result | Comparison) -> str:
             for verdict, symbol in SYMBOLS.items()
         ),
         types=_options(types),
-        data=_script_json(_data(comparison, judged, types)),
+        overview=_json_element(_to_json(_overview(comparison, types))),
+        sentences="".join(map(_json_element, sentences)),
         script=_read("page_script.html"),
     )
+
+
+def _details(result: Result) -> tuple[Breakdown, str]:
+    """A system's breakdown, and its sentences as JSON, from one search for its edits."""
+    edits, sentences = [], []
+    for sentence in judged_sentences(result):
+        edits += sentence.edits
+        output = printable(" ".join(sentence.output))
+        shown = {"output": output, "counts": sentence.counts, "pieces": list(pieces(sentence))}
+        sentences.append(_to_json(shown))  # Kept as objects, they would busy the garbage collector.
+    return Breakdown.of(edits, result.options.beta), f"[{','.join(sentences)}]"
 
 
 def _warnings(comparison: Comparison) -> str:
@@ -108,39 +117,23 @@ def _bar(error_type: str, counts: TypeCounts, most: int) -> str:
     )
 
 
-def _data(
-    comparison: Comparison, judged: list[list[JudgedSentence]], types: list[str]
-) -> dict[str, Any]:
-    """What the page's script shows."""
+def _overview(comparison: Comparison, types: list[str]) -> dict[str, Any]:
+    """What the page's script needs besides each system's sentences."""
     results = [system.result for system in comparison.systems]
-    systems = [
-        {
-            "name": printable(system.name),
-            "editWorthOver": [edit_worth(other, system.result) for other in results],
-            "sentences": [
-                {
-                    "output": printable(" ".join(sentence.output)),
-                    "counts": sentence.counts,
-                    "pieces": list(pieces(sentence)),
-                }
-                for sentence in sentences
-            ],
-        }
-        for system, sentences in zip(comparison.systems, judged, strict=True)
-    ]
     return {
         "beta": results[0].options.beta,
         "symbols": SYMBOLS,
         "types": [printable(name) for name in types],
+        "names": [printable(system.name) for system in comparison.systems],
         "ranking": sorted(range(len(results)), key=lambda place: -results[place].f_score),
-        "sources": [readable_source(sentence.source) for sentence in judged[0]],
-        "systems": systems,
+        "editWorth": [[edit_worth(rival, system) for rival in results] for system in results],
+        "sources": [readable_source(source) for source in results[0].gold.sources],
     }
 
 
-def _script_json(data: object) -> str:
-    """JSON that cannot end the script element around it."""
-    return json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+def _json_element(text: str) -> str:
+    harmless = text.replace("<", "\\u003c")  # It could end the element.
+    return f'<script type="application/json">{harmless}</script>\n'
 
 
 def _options(labels: Iterable[str]) -> str:

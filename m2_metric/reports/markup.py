@@ -1,7 +1,7 @@
 """What the terminal and HTML views share: a source sentence with its edits set into it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..analysis.verdicts import MISSED, RIGHT, WRONG, Judged, JudgedSentence
@@ -42,8 +42,7 @@ def pieces(sentence: JudgedSentence) -> Iterator[str | Mark]:
         yield _readable(" ".join(untouched), unspaced)
 
 
-def readable_source(tokens: Sequence[str]) -> str:
-    text = " ".join(tokens)
+def readable_source(text: str) -> str:
     return _readable(text, has_unspaced(text))
 
 

@@ -48,7 +48,8 @@ def _differences(differences: Differences, colour: bool) -> str:
     ]
     for row, gain, *outputs in differences.sentences:
         counts = ["{}/{}/{}".format(*output.counts) for output in outputs]
-        texts = [readable_source(outputs[0].source), *(_marked(one, colour) for one in outputs)]
+        source = readable_source(" ".join(outputs[0].source))
+        texts = [source, *(_marked(one, colour) for one in outputs)]
         lines = map("  {}  {}  {}".format, padded(["source", *names]), padded(["", *counts]), texts)
         change = f"F{differences.beta:g} {gain:+.2g}" if gain else "no gain or loss"
         paragraphs.append("\n".join([f"line {row + 1}: {change}", *lines]))

@@ -53,7 +53,8 @@ class App:
         expect(self.box(label)).to_have_value("")
 
     def click(self, name):
-        self.page.get_by_role("button", name=name).click()
+        # By keyboard, since a click can miss while the page scrolls to a result.
+        self.page.get_by_role("button", name=name).press("Enter")
 
     def score(self):
         self.click("Score")
@@ -92,6 +93,7 @@ def test_files_after_the_example_and_then_a_change(app, gold_file, system_file):
     expect(app.box("Sources")).not_to_be_empty()
     app.upload("Predictions", system_file)
     app.upload("Gold", gold_file)
+    app.click("Settings")
     assert app.score().startswith("Scored system.txt against gold.m2.")
     assert app.f_scores() == ["0.8621"]
     assert "-" not in app.report.locator("#scores td").all_inner_texts()
@@ -101,7 +103,6 @@ def test_files_after_the_example_and_then_a_change(app, gold_file, system_file):
     assert download.value.suggested_filename == "m2-report.html"
     assert "<td>0.8621</td>" in download.value.path().read_text("utf-8")
 
-    app.click("Settings")
     app.page.get_by_label("Beta").fill("0.25")
     expect(app.result.locator("iframe")).to_have_count(0)
     app.score()

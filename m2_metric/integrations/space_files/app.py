@@ -38,7 +38,7 @@ ON_CLICK = "() => document.getElementById('result').classList.remove('stale')"
 ON_RESULT = "() => document.getElementById('result').scrollIntoView()"
 # The page is in the browser already, so the server need not keep a file for the download.
 DOWNLOAD = (
-    "this.href = URL.createObjectURL("
+    "this.href = window.URL.createObjectURL("
     "new Blob([document.querySelector('#result iframe').srcdoc], {type: 'text/html'}))"
 )
 
@@ -77,10 +77,6 @@ def options(form: dict[Any, Any]) -> ScoringOptions:
         chosen["max_unchanged_words"] = form[unchanged_words]
         chosen["ignore_whitespace_casing"] = form[ignore_case]
     return chosen
-
-
-def fill_in_example() -> dict[Any, Any]:
-    return {boxes[label]: text for label, text in EXAMPLE.items()} | dict.fromkeys(uploads.values())
 
 
 def drop_example(form: dict[Any, Any]) -> dict[Any, Any]:
@@ -158,12 +154,13 @@ with gr.Blocks(title="M2 (MaxMatch)", analytics_enabled=False) as demo:
     button.click(js=ON_CLICK)
     button.click(run, inputs, result).then(js=ON_RESULT)
 
-    example.click(fill_in_example, outputs=[*boxes.values(), *uploads.values()])
+    example.click(lambda: [EXAMPLE[label] for label in boxes], outputs=list(boxes.values()))
     matching.change(lambda chosen: gr.Row(visible=chosen != "span"), matching, maxmatch_settings)
-    for label in HELP:  # An input holds a file or pasted text, whichever came last.
-        boxes[label].input(outputs=uploads[label], js="() => null")
-        uploads[label].upload(outputs=boxes[label], js="() => ''")
-        uploads[label].upload(drop_example, set(boxes.values()), list(boxes.values()))
+    for box, upload in zip(boxes.values(), uploads.values(), strict=True):
+        # An input holds pasted text or files, whichever came last.
+        box.change(None, [box, upload], upload, js="(text, files) => [text ? null : files]")
+        upload.upload(None, outputs=box, js="() => ''")
+        upload.upload(drop_example, set(boxes.values()), list(boxes.values()))
 
 if __name__ == "__main__":
     demo.launch(css=STYLE, footer_links=[], max_file_size="20mb")

@@ -8,7 +8,7 @@ import pytest
 from generate import block, random_case
 
 from m2_metric import Gold, M2Error, score
-from m2_metric.engine import batches
+from m2_metric.engine import driver
 from m2_metric.engine.base import threads
 
 pytestmark = pytest.mark.filterwarnings("ignore::m2_metric.M2Warning")
@@ -62,8 +62,8 @@ def details(predictions, gold):
 def small_batches(monkeypatch, corpus):
     """Make the corpus count as large. Return what one serial pass gives."""
     serial = details(*corpus)
-    monkeypatch.setattr(batches, "_SERIAL_WORK", 1000)
-    monkeypatch.setattr(batches, "_BATCH_WORK", 5000)
+    monkeypatch.setattr(driver, "_SERIAL_WORK", 1000)
+    monkeypatch.setattr(driver, "_BATCH_WORK", 5000)
     return serial
 
 

@@ -14,9 +14,9 @@ import pytest
 from generate import block, random_case
 
 from m2_metric import Gold, score
-from m2_metric.engine import batches
+from m2_metric.engine import driver
 from m2_metric.engine.base import workspace
-from m2_metric.engine.batches import count_edits
+from m2_metric.engine.driver import count_edits
 from m2_metric.options import VARIANTS, Options
 
 pytestmark = pytest.mark.filterwarnings("ignore::m2_metric.M2Warning")
@@ -31,14 +31,15 @@ def dirty_workspace(monkeypatch):
     noise = np.random.default_rng(0).integers(256, size=997, dtype=np.uint8)
 
     def allocate(*sizes):
-        space = workspace.allocate(*sizes)
-        for array in space:
-            if array is not space.reach and array is not space.heads:
-                start = array.reshape(-1).view(np.uint8)[:20_000]
+        made = workspace.allocate(*sizes)
+        clean = made.capacity, made.reach, made.heads, made.arc_list
+        for array in (*made, *made.arc_list):
+            if not any(array is other for other in clean):
+                start = array.view(np.uint8)[:20_000]
                 start[:] = np.resize(noise, len(start))
-        return space
+        return made
 
-    monkeypatch.setattr(batches, "allocate", allocate)
+    monkeypatch.setattr(driver, "allocate", allocate)
 
 
 @pytest.mark.parametrize("variant", VARIANTS)

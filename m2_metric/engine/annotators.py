@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from .base.jit import Array, compiled, entry_point, unsigned
-from .batches import AnnotatorCounts
+from .records import AnnotatorCounts
 
 Edits = tuple[float, float, float]  # correct, proposed, gold
 Merit = tuple[float, float, float]  # of an annotator: the running F, then the tie-breaks

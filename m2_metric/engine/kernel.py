@@ -1,102 +1,96 @@
-"""The compiled driver: from token ids to counts for each hypothesis and annotator."""
+"""The compiled driver of MaxMatch: from token ids to counts for each hypothesis and annotator."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from .base.jit import NONE, Array, compiled, entry_point
-from .base.ragged import Ragged
+from .base.jit import NONE, compiled, entry_point
 from .base.workspace import Lattice, Workspace
+from .batch import WORK_PER_CALL, Batch, Task, next_task
 from .encoded_gold import GoldArrays
-from .rules.counts import credit_path
+from .rules.counts import count_path
 from .rules.fits import find_fits, forget_fits
-from .rules.lattice import build_lattice, narrowed
-from .rules.sentence import Annotation, Letters, same
+from .rules.lattice import Window, build_lattice, changed_part
+from .rules.sentence import Annotation, same
 from .search.path import find_path
 from .search.replay import list_arcs, replay_bellman_ford
-from .search.ties import tally_fits
-
-_WORK_PER_CALL = 1 << 23  # cells and arcs; Python can act on Ctrl-C only between calls
+from .search.ties import sign_fits
 
 
 class Rules(NamedTuple):
     max_keeps: int
     shifted_spans: bool  # rule 9
     credit_once: bool
-    nus_edits: bool
-    replay_limit: int  # up to this many vertices, ties go as in the NUS scorer
-
-
-class Batch(NamedTuple):
-    sentences: Array  # the gold sentence of each hypothesis
-    hypotheses: Ragged
-    letters: Letters  # of all the batch's tokens
-    source_token_starts: Array  # where each hypothesis's source begins in `letters.source`
-    outcome_starts: Array
-    outcomes: Array
-    proposals: Array  # empty unless edits are wanted
-    progress: Array  # hypotheses done, proposals written
+    nus_edits: bool  # not just any lightest path that has the NUS scorer's counts
+    replay_limit: int  # up to this many vertices, all goes as in the NUS scorer
 
 
 @entry_point
-def score_batch(gold: GoldArrays, batch: Batch, rules: Rules, space: Workspace) -> None:
+def score_batch(gold: GoldArrays, batch: Batch, rules: Rules, workspace: Workspace) -> None:
     """Carry on with the batch, for a bounded time."""
-    work = 0
-    while batch.progress[0] < len(batch.sentences) and work < _WORK_PER_CALL:
-        index, written = batch.progress[0], batch.progress[1]
-        sentence = batch.sentences[index]
-        tokens, starts = gold.sources
-        source = tokens[starts[sentence] : starts[sentence + 1]]
-        tokens, starts = batch.hypotheses
-        hypothesis = tokens[starts[index] : starts[index + 1]]
-        outcomes = batch.outcomes[batch.outcome_starts[index] : batch.outcome_starts[index + 1]]
-        edit_starts = gold.edit_starts[gold.annotation_starts[sentence] :]
-
+    progress, work = batch.progress[0], 0
+    while progress.hypotheses < len(batch.sentences) and work < WORK_PER_CALL:
+        task = next_task(gold, batch)
+        source, hypothesis, _, edit_starts, counts, _ = task
         shared_tokens = len(source)
         if len(source) != len(hypothesis) or not same(source, 0, hypothesis, 0, len(source)):
-            end, vertices, shared_tokens = build_lattice(source, hypothesis, space)
+            end, vertices, shared_tokens = build_lattice(source, hypothesis, workspace)
             lattice = Lattice(
-                space.rows, space.steps, space.cells, space.reach, space.heads,
-                0, len(source), end,
-                rules.max_keeps, rules.shifted_spans, vertices <= rules.replay_limit,
-            )  # fmt: skip
-            letters, wants_edits = _letters_of(batch, index), len(batch.proposals) > 0
-            list_length = 0  # The arc list is built at most once, when an annotator needs it.
-            unfitted = NONE  # Annotators whom no arc fits share one path.
-            for place in range(len(outcomes)):
-                edits = gold.edits[edit_starts[place] : edit_starts[place + 1]]
-                annotation = Annotation(edits, gold.corrections, hypothesis)
-                fits = space.fits[: find_fits(lattice, annotation, space)]
-                if len(fits) == 0 and not wants_edits:
-                    if unfitted != NONE:
-                        outcomes[place].proposed = outcomes[unfitted].proposed
-                        outcomes[place].wrong_tokens = outcomes[unfitted].wrong_tokens
-                        continue
-                    unfitted = place
+                workspace.rows,
+                workspace.steps,
+                workspace.cells,
+                workspace.reach,
+                workspace.heads,
+                last_row=len(source),
+                end=end,
+                max_keeps=rules.max_keeps,
+                shifted_spans=rules.shifted_spans,
+                replayable=vertices <= rules.replay_limit,
+            )
+            work += _score_annotators(gold, task, rules, workspace, lattice, progress)
 
-                part = narrowed(lattice, fits) if lattice.replayable else lattice
-                tally_fits(lattice, fits, edits, letters)
-                wants_nus_edits = rules.nus_edits and lattice.replayable
-                if wants_nus_edits or not find_path(part, fits, letters, space):
-                    part, list_length = lattice, list_length or list_arcs(lattice, space)
-                    replay_bellman_ford(lattice, fits, letters, space, list_length)
-
-                proposals = batch.proposals[written:]
-                credit_path(part, fits, letters, rules.credit_once, outcomes[place], proposals)
-                forget_fits(lattice, fits)
-                written += outcomes[place].edits
-                work += end + list_length
-
-        for place in range(len(outcomes)):
-            outcomes[place].gold = edit_starts[place + 1] - edit_starts[place]
-            outcomes[place].shared_tokens = shared_tokens
-        batch.progress[0], batch.progress[1] = index + 1, written
+        for place in range(len(counts)):
+            counts[place].gold = edit_starts[place + 1] - edit_starts[place]
+            counts[place].shared_tokens = shared_tokens
+            progress.edits += counts[place].edits
+        progress.hypotheses += 1
 
 
 @compiled
-def _letters_of(batch: Batch, index: int) -> Letters:
-    source, hypothesis = batch.letters
-    if len(source.starts) == 0:
-        return batch.letters
-    first, last = batch.source_token_starts[index], batch.source_token_starts[index + 1]
-    source = Ragged(source.values, source.starts[first : last + 1])
-    first, last = batch.hypotheses.starts[index], batch.hypotheses.starts[index + 1]
-    return Letters(source, Ragged(hypothesis.values, hypothesis.starts[first : last + 1]))
+def _score_annotators(
+    gold: GoldArrays,
+    task: Task,
+    rules: Rules,
+    workspace: Workspace,
+    lattice: Lattice,
+    progress: Any,
+) -> int:
+    """Return the number of cells and arcs visited."""
+    source, hypothesis, letters, edit_starts, counts, edits = task
+    whole = Window(0, lattice.end)
+    entries = list_length = 0  # The arc list is built at most once, when an annotator needs it.
+    unfitted = NONE  # Annotators whom no arc fits share one path.
+    for place in range(len(counts)):
+        if progress.abandoned:
+            break
+        own_edits = gold.edits[edit_starts[place] : edit_starts[place + 1]]
+        annotation = Annotation(own_edits, gold.corrections, source, hypothesis)
+        fits = workspace.fits[: find_fits(lattice, annotation, workspace)]
+        if len(fits) == 0 and len(edits) == 0:
+            if unfitted != NONE:
+                counts[place] = counts[unfitted]
+                continue
+            unfitted = place
+
+        window = changed_part(lattice, fits) if lattice.replayable else whole
+        sign_fits(lattice, fits, own_edits, letters)
+        must_replay = rules.nus_edits and lattice.replayable
+        if must_replay or not find_path(lattice, window, fits, letters, workspace.open_routes):
+            if entries == 0:
+                entries, list_length = list_arcs(lattice, workspace.arc_list, workspace.capacity)
+            replay_bellman_ford(lattice, fits, workspace.arc_list, entries, list_length)
+            window = whole
+
+        own = counts[place]
+        count_path(lattice, window, annotation, fits, letters, rules.credit_once, own, edits)
+        forget_fits(lattice.cells, fits)
+        edits = edits[own.edits :]
+    return (lattice.end + entries) * len(counts)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..engine.batches import count_edits
+from ..engine.driver import count_edits
 from ..engine.encoded_gold import encode_gold
 from ..errors import M2Error, excerpt
 from ..inputs.m2_format import DELETION, NO_EDIT, Block, RawEdit, a_line

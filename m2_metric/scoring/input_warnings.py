@@ -9,7 +9,8 @@ import numpy as np
 from ..engine.annotators import choose_annotators
 from ..engine.base.jit import Array
 from ..engine.base.ragged import lengths_of, places_of
-from ..engine.batches import AnnotatorCounts, count_edits
+from ..engine.driver import count_edits
+from ..engine.records import AnnotatorCounts
 from ..errors import excerpt, warn
 from ..options import Options
 from .gold import Gold

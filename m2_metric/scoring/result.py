@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from ..engine.annotators import choose_annotators
-from ..engine.batches import AnnotatorCounts, count_edits
+from ..engine.driver import count_edits
+from ..engine.records import AnnotatorCounts
 from ..options import Options
 from .corpus import Counts
 from .gold import Gold

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..engine.base.jit import Array
-from ..engine.batches import AnnotatorCounts
+from ..engine.records import AnnotatorCounts
 
 
 def rewards(counts: AnnotatorCounts, unearnable: Array | int) -> Array:

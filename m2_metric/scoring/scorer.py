@@ -9,7 +9,7 @@ from typing_extensions import Unpack
 from ..engine.annotators import choose_annotators
 from ..engine.base.jit import Array
 from ..engine.base.ragged import places_of
-from ..engine.batches import count_edits
+from ..engine.driver import count_edits
 from ..errors import M2Error
 from ..inputs.rows import Sentences, as_indices, as_texts, check_counts
 from ..options import Matching, Options, ScoringOptions, Tokenize, Variant

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, overload
 import numpy as np
 
 from ..engine.base.jit import Array
-from ..engine.batches import AnnotatorCounts, WantedEdits, count_edits
+from ..engine.driver import WantedEdits, count_edits
+from ..engine.records import AnnotatorCounts
 from ..errors import M2Error
 from ..inputs.m2_format import UNCORRECTED, Block, parse_block, tidied
 from ..options import Options

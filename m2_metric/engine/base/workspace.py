@@ -1,4 +1,4 @@
-"""The memory that the kernel works in, and the views of it that describe one sentence."""
+"""The memory that the kernel works in, and the view of it that describes one sentence."""
 
 from typing import NamedTuple
 
@@ -9,29 +9,20 @@ from .jit import Array
 # One per source position. Cell (row, column) has the index `rows[row].offset + column`.
 ROW = np.dtype(
     [
-        ("first", "i4"),  # the columns of the row's outermost vertices
-        ("last", "i4"),
         ("offset", "i8"),
         ("retaxed_from", "i8"),  # keys of the insertion entries that rule 6 taxes a second time
         ("retaxed_to", "i8"),
+        ("first", "i4"),  # the columns of the row's outermost vertices
+        ("last", "i4"),
     ]
 )
-# One per hypothesis position, for the passes that need only the row below.
-COLUMN = np.dtype(
-    [
-        ("distance1", "i4"),
-        ("distance2", "i4"),
-        ("weight", "i8"),
-        ("head", "i8"),
-        ("tally", "i8"),
-        ("keeps", "i8"),
-    ]
-)
+DISTANCES = np.dtype([("distance1", "i4"), ("distance2", "i4")])
+OPEN_ROUTE = np.dtype([(name, "i8") for name in ("weight", "head", "count_signature", "keeps")])
 # The lightest known route from the cell to the end: its weight and its first arc.
 CELL = np.dtype(
     [
         ("weight", "i8"),
-        ("tally", "i8"),
+        ("count_signature", "i8"),
         ("head", "i4"),
         ("fit", "i4"),  # the latest fitting arc that starts here
         ("row", "i4"),
@@ -41,13 +32,14 @@ CELL = np.dtype(
 )
 # The arc from the tail under study to the cell. Length 0 means that there is none.
 REACH = np.dtype([("length", "i4"), ("keeps", "i2"), ("accepted", "u1"), ("inserts_first", "?")])
-# An arc, and a gold edit that it fits.
+# An arc that fits one or more gold edits.
 FIT = np.dtype(
     [
-        ("tally", "i8"),
+        ("count_signature", "i8"),
         ("tail", "i4"),
         ("head", "i4"),
-        ("edit", "i4"),
+        ("first_edit", "i4"),
+        ("last_edit", "i4"),
         ("next", "i4"),  # another fit with the same tail
         ("length", "i4"),
         ("multiplicity", "u1"),
@@ -55,8 +47,8 @@ FIT = np.dtype(
         ("rewarded", "?"),
     ]
 )
-# Arcs from one tail to `heads` neighbouring cells, each listed `copies` times.
-SEGMENT = np.dtype([("tail", "i4"), ("head", "i4"), ("heads", "i4"), ("copies", "i4")])
+# Arcs from one tail to neighbouring cells, each listed `copies` times, from the entry `rank` on.
+SEGMENT = np.dtype([(name, "i8") for name in ("rank", "tail", "head", "copies")])
 # An entry of the arc list. `via` is the vertex at which its offer was accepted.
 ENTRY = np.dtype(
     [
@@ -71,10 +63,12 @@ ENTRY = np.dtype(
 )
 # A cell's state while the arc list is sorted and swept.
 LABEL = np.dtype([("distance", "f8"), ("entry", "i4"), ("slot", "i4")])
-# What the first bound says about a cell, kept while bounds are raised.
-PROSPECT = np.dtype([("first_bound", "i8"), ("contends", "?")])
+# The lengths of the arrays that grow. A kernel that runs out writes here what it needs.
+CAPACITY = np.dtype([(name, "i8") for name in ("table", "cells", "fits", "entries", "labels")])
 
-LANES = 64  # tails whose arcs grow side by side
+
+class OutOfCapacityError(Exception):
+    """A kernel filled one of its arrays. The caller tries again with a larger one."""
 
 
 class Lattice(NamedTuple):
@@ -85,17 +79,23 @@ class Lattice(NamedTuple):
     cells: Array
     reach: Array
     heads: Array  # the cells that `reach` holds an arc for, ended by a 0
-    start: int  # 0, except in a narrowed lattice
     last_row: int
     end: int
     max_keeps: int
     shifted_spans: bool  # rule 9
-    replayable: bool  # small enough for ties to go as in the NUS scorer
+    replayable: bool  # small enough to be scored as the NUS scorer does it
+
+
+class ArcList(NamedTuple):
+    entries: Array  # by tail
+    order: Array  # rule 3's list, as places in `entries`
+    tight: Array  # the same for those that lie on a lightest route
+    labels: Array
 
 
 class Workspace(NamedTuple):
+    capacity: Array
     rows: Array
-    columns: Array
     table: Array
     steps: Array
     cells: Array
@@ -103,38 +103,39 @@ class Workspace(NamedTuple):
     heads: Array
     fits: Array
     segments: Array
-    labels: Array
-    entries: Array
-    spare_entries: Array
-    prospects: Array
-    lane_tails: Array
-    lane_floors: Array
-    lane_weights: Array
-    lane_arcs: Array
+    arc_list: ArcList
+    # These have an element for each column, for passes that need only the row below.
+    distances: Array
+    open_routes: Array
+    fewest_keeps: Array
 
 
-def allocate(tokens: int, table_cells: int, room: int) -> Workspace:
-    """Memory for sentences of up to `tokens` tokens, with up to `room` cells, fits or arcs.
+def first_capacity(tokens: int, cells: int) -> Array:
+    """Enough for nearly all sentences of this size, unless that would reserve much in vain."""
+    table, few_cells = min(cells + tokens, 1 << 25), min(cells, 1 << 16)
+    return np.array([(table, few_cells, 256, 8 * few_cells, few_cells + 1)], CAPACITY)
 
-    Most of it is never touched, and so costs nothing.
-    """
-    cells = min(table_cells, room) + 1
+
+def allocate(tokens: int, capacity: Array) -> Workspace:
+    """Memory for sentences of fewer than `tokens` tokens."""
+    table, cells, fits, entries, labels = capacity.item()
     return Workspace(
-        rows=np.empty(tokens + 2, ROW),
-        columns=np.empty(tokens + 2, COLUMN),
-        table=np.empty(table_cells, np.uint8),
-        steps=np.empty(table_cells + 1, np.uint8),
+        capacity=capacity,
+        rows=np.empty(tokens + 1, ROW),
+        table=np.empty(table, np.uint8),
+        steps=np.empty(table, np.uint8),
         cells=np.empty(cells, CELL),
         reach=np.zeros(cells, REACH),
         heads=np.zeros(cells, np.int32),
-        fits=np.empty(room, FIT),
+        fits=np.empty(fits, FIT),
         segments=np.empty(3 * tokens + 3, SEGMENT),
-        labels=np.empty(cells, LABEL),
-        entries=np.empty(room, ENTRY),
-        spare_entries=np.empty(room, ENTRY),
-        prospects=np.empty(cells, PROSPECT),
-        lane_tails=np.empty(LANES, np.int64),
-        lane_floors=np.empty(LANES, np.int64),
-        lane_weights=np.empty((LANES + 1, LANES), np.int32),
-        lane_arcs=np.empty((2, tokens + 1, LANES), np.int32),
+        arc_list=ArcList(
+            entries=np.empty(entries, ENTRY),
+            order=np.empty(entries, np.int32),
+            tight=np.empty(entries, np.int32),
+            labels=np.empty(labels, LABEL),
+        ),
+        distances=np.empty(tokens + 1, DISTANCES),
+        open_routes=np.empty(tokens + 1, OPEN_ROUTE),
+        fewest_keeps=np.empty(tokens + 1, np.int64),
     )

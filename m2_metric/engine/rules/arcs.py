@@ -9,6 +9,8 @@ from .lattice import DELETE, DIAGONAL, INSERT, KEEP, column_of, step_multiplicit
 # The kinds of arc. Rule 9 gives an edit another span if its first step is an insertion.
 IDLE, EDIT, EDIT_INSERTING_FIRST = range(3)
 
+ANY_COLUMN = 1 << 30  # as the corner for `grow_arcs`: past the end of every hypothesis
+
 
 class Arc(NamedTuple):
     tail: int

@@ -9,28 +9,29 @@ _TOO_MANY = 1 << 29
 
 
 @compiled
-def is_spared(lattice: Lattice, tail: int, head: int, columns: Array) -> bool:
+def is_spared(lattice: Lattice, tail: int, head: int, fewest_keeps: Array) -> bool:
     """Whether this long idle arc survives: an odd number of idle entries stands right before it.
 
-    Reads the arc list backwards from the arc's own entry, which usually takes a step or two.
+    With `a b c` kept, the entry for `b c` follows that for `a b`, which is deleted, so it survives.
+    This reads the arc list backwards from the arc's own entry, which usually takes a step or two.
     """
     via = vertex_at(lattice, lattice.cells[head].row - 1, column_of(lattice, head) - 1)
     # The count includes the arc's own entry.
-    idle_entries, unbroken = _trailing_idle_entries(lattice, via, tail, columns)
+    idle_entries, unbroken = _trailing_idle_entries(lattice, via, tail, fewest_keeps)
     if unbroken:
-        idle_entries += _idle_run_before(lattice, via, columns)
+        idle_entries += _idle_run_before(lattice, via, fewest_keeps)
     return idle_entries % 2 == 0
 
 
 @compiled
-def _idle_run_before(lattice: Lattice, via: int, columns: Array) -> int:
+def _idle_run_before(lattice: Lattice, via: int, fewest_keeps: Array) -> int:
     """The parity of the run of idle entries that ends where the offers at `via` begin."""
     cells = lattice.cells
     earlier, idle_entries, unbroken = via, 0, True
     while unbroken and earlier and cells[earlier].idle_before == NONE:
         earlier -= 1
         if lattice.steps[earlier]:
-            idle, unbroken = _trailing_idle_entries(lattice, earlier, earlier, columns)
+            idle, unbroken = _trailing_idle_entries(lattice, earlier, earlier, fewest_keeps)
             idle_entries += idle
     if unbroken and earlier:
         idle_entries += cells[earlier].idle_before
@@ -51,14 +52,14 @@ def _trailing_idle_entries(
     for row in range(via_row, -1, -1):
         bounds = lattice.rows[row]
         column, first_below, last_below = min(bounds.last, last), first, last
-        diagonal = below[column + 1].keeps if first <= column + 1 <= last else _TOO_MANY
+        diagonal = below[column + 1] if first <= column + 1 <= last else _TOO_MANY
         right, last = _TOO_MANY, NONE
         while column >= bounds.first and (column >= first_below - 1 or right <= budget):
             tail = bounds.offset + column
-            down = below[column].keeps if first_below <= column <= last_below else _TOO_MANY
+            down = below[column] if first_below <= column <= last_below else _TOO_MANY
             # The fewest keeps from here to `via` rule out most tails without growing their arcs.
             keeps = 0 if tail == via else _fewest_keeps(lattice.steps[tail], right, down, diagonal)
-            below[column].keeps, right, diagonal = keeps, keeps, down
+            below[column], right, diagonal = keeps, keeps, down
             if keeps <= budget:
                 first, last = column, max(last, column)
             if keeps <= budget and tail <= last_tail and tail != via:

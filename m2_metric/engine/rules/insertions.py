@@ -6,35 +6,44 @@ describe them, and the two ends jump from one fitting entry to the next.
 
 from ..base.jit import NONE, Array, compiled
 from ..base.workspace import Lattice
-from .arcs import EDIT_INSERTING_FIRST, grow_arcs, grown_arc
+from .arcs import ANY_COLUMN, EDIT_INSERTING_FIRST, grow_arcs, grown_arc
 from .lattice import INSERT, step_multiplicity
+from .sentence import Annotation, fitting_edit
 
+_CELL_BITS = 28
 _COPIES = 4  # the keys set aside for one arc's repeats
-_PAST_ALL_KEYS = 1 << 62
+_FRONT, _BACK = 1, -1  # the two ends, as the directions in which they move
 
 
 @compiled
 def entry_key(tail: int, head: int) -> int:
     """A number that sorts entries as rule 6 does. An arc's repeats take the next numbers."""
-    return ((tail << 28) + head) * _COPIES
+    return ((tail << _CELL_BITS) + head) * _COPIES
 
 
 @compiled
-def ration_insertions(lattice: Lattice, position: int, fits: Array, segments: Array) -> None:
+def ration_insertions(
+    lattice: Lattice, annotation: Annotation, position: int, fits: Array, segments: Array
+) -> None:
     """Reward some of the fits at this position, and note which entries are taxed twice."""
-    segments = segments[: _describe_entries(lattice, position, segments)]
-    front, back = 0, _rank_of(segments, _PAST_ALL_KEYS) - 1
-    lowest_edit, highest_edit = 0, 1 << 31
-    at_front = True
+    count = _describe_entries(lattice, position, segments)
+    entries = front, back = 0, segments[count].rank - 1
+    available = 0, len(annotation.edits) - 1
+    first_segment, last_segment, at_front = 0, count - 1, True
     while front <= back:
-        front_key, back_key = _key_at(segments, front), _key_at(segments, back)
-        first, last = _outermost_fits(fits, front_key, back_key, lowest_edit, highest_edit)
+        entries = front, back
+        first_segment, first, first_rank, first_edit = _nearest_fit(
+            lattice, annotation, fits, segments, first_segment, _FRONT, entries, available
+        )
         if first == NONE:
-            return
+            break
+        last_segment, last, last_rank, last_edit = _nearest_fit(
+            lattice, annotation, fits, segments, last_segment, _BACK, entries, available
+        )
 
         # The ends take turns at entries that do not fit, until one of them meets one that does.
-        front_misses = _rank_of(segments, entry_key(fits[first].tail, fits[first].head)) - front
-        back_misses = back + 1 - _rank_of(segments, entry_key(fits[last].tail, fits[last].head + 1))
+        front_misses = first_rank - front
+        back_misses = back + 1 - last_rank - segments[last_segment].copies
         if front_misses < back_misses + at_front:
             front, back = front + front_misses, back - front_misses - (not at_front)
             at_front = True
@@ -42,25 +51,33 @@ def ration_insertions(lattice: Lattice, position: int, fits: Array, segments: Ar
             front, back = front + back_misses + at_front, back - back_misses
             at_front = front == back
 
-        fit = fits[first if at_front else last]
-        fit.rewarded = True
+        # The end that made the hit passes on to the first entry that joins the rewarded arc.
         if at_front:
-            lowest_edit, front = fit.edit + 1, _first_rank_from(segments, fit.head)
+            fits[first].rewarded, available = True, (first_edit + 1, available[1])
+            while first_segment < count and segments[first_segment].tail != fits[first].head:
+                first_segment += 1
+            front = segments[first_segment].rank
         else:
-            highest_edit, back = fit.edit - 1, _last_rank_into(segments, fit.tail)
+            fits[last].rewarded, available = True, (available[0], last_edit - 1)
+            while last_segment >= 0 and segments[last_segment].head != fits[last].tail:
+                last_segment -= 1
+            back = segments[last_segment + 1].rank - 1
 
     # The last passing ran through whatever lies between the crossed ends.
-    lattice.rows[position].retaxed_from = _key_at(segments, back + 1)
-    lattice.rows[position].retaxed_to = _key_at(segments, front)
+    lattice.rows[position].retaxed_from = _key_at(segments, count, back + 1)
+    lattice.rows[position].retaxed_to = _key_at(segments, count, front)
 
 
 @compiled
 def _describe_entries(lattice: Lattice, position: int, segments: Array) -> int:
+    """Return the number of segments. One more, with no entries, stands after them."""
     steps, bounds = lattice.steps, lattice.rows[position]
-    count = 0
+    count = segments[0].rank = 0
     if lattice.shifted_spans and position < lattice.rows[0].last:
-        # Rule 9 gives some arcs from (0, position) an empty span here.
-        for index in range(grow_arcs(lattice, position, position, 1 << 30)):
+        # Rule 9 gives an empty span here to the step from (0, position), and to longer arcs from
+        # there. Those fit nothing and take a pass to find, so a large lattice does without them.
+        last_row = position if lattice.replayable else 0
+        for index in range(grow_arcs(lattice, position, last_row, ANY_COLUMN)):
             arc = grown_arc(lattice, position, lattice.heads[index])
             ends_here = position > 0 and lattice.cells[arc.head].row == position
             if arc.kind == EDIT_INSERTING_FIRST and (arc.length == 1 or ends_here):
@@ -83,62 +100,52 @@ def _describe_entries(lattice: Lattice, position: int, segments: Array) -> int:
 @compiled
 def _add_segment(segments: Array, count: int, tail: int, head: int, heads: int, copies: int) -> int:
     segment = segments[count]
-    segment.tail, segment.head, segment.heads, segment.copies = tail, head, heads, copies
+    segment.tail, segment.head, segment.copies = tail, head, copies
+    segments[count + 1].rank = segment.rank + heads * copies
     return count + (heads > 0)
 
 
 @compiled
-def _outermost_fits(
-    fits: Array, front_key: int, back_key: int, lowest_edit: int, highest_edit: int
-) -> tuple[int, int]:
-    """The first and last fits, by entry and then by gold edit, that are still available."""
-    first = last = NONE
-    first_key, last_key = _PAST_ALL_KEYS, -1
-    for index in range(len(fits)):  # in the order of the gold edits
-        key = entry_key(fits[index].tail, fits[index].head)
-        if front_key <= key <= back_key and lowest_edit <= fits[index].edit <= highest_edit:
-            if key < first_key:
-                first, first_key = index, key
-            if key >= last_key:
-                last, last_key = index, key
-    return first, last
+def _nearest_fit(
+    lattice: Lattice,
+    annotation: Annotation,
+    fits: Array,
+    segments: Array,
+    place: int,
+    side: int,
+    entries: tuple[int, int],
+    available: tuple[int, int],
+) -> tuple[int, int, int, int]:
+    """From one side, the first of the remaining entries that fits an available gold insertion.
+
+    Return its segment, its fit or NONE, its rank and the gold insertion. The segments before
+    `place` have no such entry.
+    """
+    front, back = entries
+    nearest = nearest_rank = nearest_edit = NONE
+    while segments[place].rank <= back if side == _FRONT else place >= 0:
+        segment, end_rank = segments[place], segments[place + 1].rank
+        index = lattice.cells[segment.tail].fit
+        while index != NONE:
+            fit = fits[index]
+            rank = segment.rank + (fit.head - segment.head) * segment.copies
+            remains = max(segment.rank, front) <= rank <= min(end_rank - 1, back)
+            if remains and (nearest == NONE or side * rank < side * nearest_rank):
+                edit = fitting_edit(lattice, annotation, fit, available[0], available[1], side)
+                if edit != NONE:
+                    nearest, nearest_rank, nearest_edit = index, rank, edit
+            index = fit.next
+        if nearest != NONE:
+            break
+        place += side
+    return place, nearest, nearest_rank, nearest_edit
 
 
 @compiled
-def _rank_of(segments: Array, key: int) -> int:
-    """The number of entries before the arc with this key."""
-    rank = 0
-    for index in range(len(segments)):
-        segment = segments[index]
-        arcs_before = (key - entry_key(segment.tail, segment.head)) // _COPIES
-        rank += max(0, min(arcs_before, segment.heads)) * segment.copies
-    return rank
-
-
-@compiled
-def _key_at(segments: Array, rank: int) -> int:
-    for index in range(len(segments)):
-        segment = segments[index]
-        if rank < segment.heads * segment.copies:
-            head = segment.head + rank // segment.copies
-            return entry_key(segment.tail, head) + rank % segment.copies
-        rank -= segment.heads * segment.copies
-    return _PAST_ALL_KEYS
-
-
-@compiled
-def _first_rank_from(segments: Array, tail: int) -> int:
-    """Where passing from the front stops: at the first entry with this tail, or past the end."""
-    for index in range(len(segments)):
-        if segments[index].tail == tail:
-            return _rank_of(segments, entry_key(tail, segments[index].head))
-    return _rank_of(segments, _PAST_ALL_KEYS)
-
-
-@compiled
-def _last_rank_into(segments: Array, head: int) -> int:
-    """Where passing from the back stops: at the last entry with this head, or before the start."""
-    for index in range(len(segments) - 1, -1, -1):
-        if segments[index].head == head:
-            return _rank_of(segments, entry_key(segments[index].tail, head + 1)) - 1
-    return -1
+def _key_at(segments: Array, count: int, rank: int) -> int:
+    for place in range(count):
+        if rank < segments[place + 1].rank:
+            segment = segments[place]
+            arcs, copy = divmod(rank - segment.rank, segment.copies)
+            return entry_key(segment.tail, segment.head + arcs) + copy
+    return entry_key(1 << _CELL_BITS, 0)

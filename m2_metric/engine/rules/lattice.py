@@ -1,7 +1,9 @@
 """Rule 1: the steps that lie on an optimal alignment of either edit-distance table."""
 
-from ..base.jit import NONE, Array, OutOfCapacityError, compiled, unsigned
-from ..base.workspace import Lattice, Workspace
+from typing import NamedTuple
+
+from ..base.jit import NONE, Array, compiled, unsigned
+from ..base.workspace import Lattice, OutOfCapacityError, Workspace
 
 # A cell's byte holds the steps that leave it, with one bit for each table that uses the step.
 INSERT = 0b000011
@@ -13,6 +15,13 @@ ONLY_KEEP = VERTEX | DIAGONAL | KEEP
 
 _FAR = 1 << 29
 _CUTS_TRIED = 4
+
+
+class Window(NamedTuple):
+    """The part of a lattice between two cells through which every path runs."""
+
+    start: int
+    end: int
 
 
 @compiled
@@ -56,7 +65,7 @@ def is_forced_keep(lattice: Lattice, row: int) -> bool:
 
 
 @compiled
-def narrowed(lattice: Lattice, fits: Array) -> Lattice:
+def changed_part(lattice: Lattice, fits: Array) -> Window:
     """The lattice without the keeps at either end that no edit and no fit can include."""
     rows, first, last = lattice.rows, 0, lattice.last_row
     while first < last and is_forced_keep(lattice, first):
@@ -69,20 +78,17 @@ def narrowed(lattice: Lattice, fits: Array) -> Lattice:
     for index in range(len(fits)):
         first = min(first, lattice.cells[fits[index].tail].row)
         last = max(last, lattice.cells[fits[index].head].row)
-    return Lattice(
-        rows, lattice.steps, lattice.cells, lattice.reach, lattice.heads,
-        first, last, rows[last].offset + rows[last].last,
-        lattice.max_keeps, lattice.shifted_spans, lattice.replayable,
-    )  # fmt: skip
+    return Window(rows[first].offset + rows[first].first, rows[last].offset + rows[last].last)
 
 
 @compiled
-def build_lattice(source: Array, hypothesis: Array, space: Workspace) -> tuple[int, int, int]:
+def build_lattice(source: Array, hypothesis: Array, workspace: Workspace) -> tuple[int, int, int]:
     """Fill the rows, steps and cells.
 
     Return the last cell, the number of vertices and the number of tokens in common.
     """
-    rows, steps, last_row = space.rows, space.steps, len(source)
+    rows, steps, last_row = workspace.rows, workspace.steps, len(source)
+    table, capacity = workspace.table, workspace.capacity[0]
     prefix = _forced_keeps(source[::1], hypothesis[::1])  # strided, to share one compilation
     source, hypothesis = source[prefix:], hypothesis[prefix:]
     suffix = _forced_keeps(source[::-1], hypothesis[::-1])
@@ -92,7 +98,10 @@ def build_lattice(source: Array, hypothesis: Array, space: Workspace) -> tuple[i
     slack = 2 + abs(m - n)
     while True:
         low, width = min(0, m - n) - slack, min(m + 1, abs(m - n) + 2 * slack + 1)
-        distance = _fill_tables(source[:n], hypothesis[:m], low, width, space.columns, space.table)
+        if (n + 1) * width + prefix + suffix > len(table):
+            capacity.table = (n + 1) * width + prefix + suffix
+            raise OutOfCapacityError
+        distance = _fill_tables(source[:n], hypothesis[:m], low, width, workspace.distances, table)
         needed = (distance - abs(m - n)) // 2
         if needed <= slack or width == m + 1:
             break
@@ -100,14 +109,15 @@ def build_lattice(source: Array, hypothesis: Array, space: Workspace) -> tuple[i
 
     rows[0].first = rows[0].last = rows[0].offset = 0
     _add_keeps(rows, steps, 0, 0, 0, prefix)
-    end, vertices = _keep_optimal_steps(n, m, low, width, space.table, prefix, rows, steps)
+    end, vertices = _keep_optimal_steps(n, m, low, width, table, prefix, rows, steps)
     _add_keeps(rows, steps, end, prefix + n, prefix + m, suffix)
     end += suffix
-    if end >= len(space.cells):
+    if end >= len(workspace.cells):
+        capacity.cells = end + 1 + end // 8
         raise OutOfCapacityError
     for row in range(last_row + 1):
         for column in range(rows[row].first, rows[row].last + 1):
-            blank = space.cells[rows[row].offset + column]
+            blank = workspace.cells[rows[row].offset + column]
             blank.row, blank.fit, blank.idle_before = row, NONE, NONE
     return end, prefix + vertices + suffix, last_row - (n - m + distance) // 2
 

@@ -1,18 +1,19 @@
 """One sentence's tokens as the kernel sees them, and the comparisons made on them."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from ..base.jit import Array, compiled
+from ..base.jit import NONE, Array, compiled
 from ..base.ragged import Ragged
 from ..base.workspace import Lattice
 from .lattice import column_of
 
 
 class Annotation(NamedTuple):
-    """One annotator's gold edits, and the hypothesis that they are to fit."""
+    """One annotator's gold edits, and the texts that they are to fit."""
 
     edits: Array
     corrections: Ragged  # token ids, which the edits point at
+    source: Array
     hypothesis: Array
 
 
@@ -39,6 +40,41 @@ def spells(annotation: Annotation, correction: int, first_column: int, last_colu
     return length == last_column - first_column and same(
         tokens, starts[correction], annotation.hypothesis, first_column, length
     )
+
+
+@compiled
+def fitting_edit(
+    lattice: Lattice, annotation: Annotation, fit: Any, lowest: int, highest: int, direction: int
+) -> int:
+    """The first gold edit within these limits, counting up (1) or down (-1), that the arc fits."""
+    lowest, highest = max(lowest, fit.first_edit), min(highest, fit.last_edit)
+    first = annotation.edits[fit.first_edit]
+    column, last_column = column_of(lattice, fit.tail), column_of(lattice, fit.head)
+    edit = lowest if direction > 0 else highest
+    while lowest <= edit <= highest:
+        gold = annotation.edits[edit]
+        if gold.start == first.start and gold.end == first.end:
+            for correction in range(gold.first_correction, gold.end_correction):
+                if spells(annotation, correction, column, last_column):
+                    return edit
+        edit += direction
+    return NONE
+
+
+@compiled
+def changed_tokens(lattice: Lattice, annotation: Annotation, tail: int, head: int) -> int:
+    """The longer side of an edit, less the tokens that both sides start or end with."""
+    source, hypothesis = annotation.source, annotation.hypothesis
+    row, column = lattice.cells[tail].row, column_of(lattice, tail)
+    last_row, last_column = lattice.cells[head].row - 1, column_of(lattice, head) - 1
+    while row <= last_row and column <= last_column:
+        if source[row] == hypothesis[column]:
+            row, column = row + 1, column + 1
+        elif source[last_row] == hypothesis[last_column]:
+            last_row, last_column = last_row - 1, last_column - 1
+        else:
+            break
+    return 1 + max(last_row - row, last_column - column, 0)
 
 
 @compiled

@@ -2,51 +2,53 @@
 
 import math
 
-from ..base.jit import Array, OutOfCapacityError, compiled
-from ..base.workspace import Lattice, Workspace
-from ..rules.arcs import IDLE, grow_arcs, grown_arc, stored_arc
-from ..rules.fits import count_taxes, exact_weight, is_rewarded, may_weigh_at_most
+from ..base.jit import Array, compiled
+from ..base.workspace import ArcList, Lattice, OutOfCapacityError
+from ..rules.arcs import ANY_COLUMN, IDLE, grow_arcs, grown_arc, stored_arc
 from ..rules.lattice import DELETE, DIAGONAL, INSERT, column_of
-from ..rules.sentence import Letters
-from .path import weigh_lightest_paths
+from ..rules.weights import NO_ROUTE, STEP, count_taxes, exact_weight, is_rewarded
 
 TAX = 0.001
 
 
 @compiled
-def list_arcs(lattice: Lattice, space: Workspace) -> int:
-    """Write rule 3's arc list to `space.entries`, and return its length, E."""
-    entries, labels = space.entries, space.labels
-    count = _collect_entries(lattice, space.spare_entries)
+def list_arcs(lattice: Lattice, arc_list: ArcList, capacity: Array) -> tuple[int, int]:
+    """Fill in the entries and their order. Return how many there are, and how many stay (E)."""
+    entries, order, _, labels = arc_list
+    if lattice.end >= len(labels):
+        capacity[0].labels = 2 * lattice.end
+        raise OutOfCapacityError
+    count = _collect_entries(lattice, entries, capacity)
 
     # A counting sort by `via` gives the order of acceptance, after the steps, whose `via` is 0.
     for cell in range(lattice.end + 1):
         labels[cell].slot = 0
     for index in range(count):
-        labels[space.spare_entries[index].via + 1].slot += 1
+        labels[entries[index].via + 1].slot += 1
     for cell in range(lattice.end):
         labels[cell + 1].slot += labels[cell].slot
     for index in range(count):
-        label = labels[space.spare_entries[index].via]
-        entries[label.slot] = space.spare_entries[index]
+        label, entry = labels[entries[index].via], entries[index]
+        order[label.slot] = ~index if entry.kind == IDLE and entry.length > 1 else index
         label.slot += 1
 
-    kept = 0
-    deleted = False
-    for index in range(count):
-        deleted = not deleted and entries[index].kind == IDLE and entries[index].length > 1
-        entries[kept] = entries[index]
+    kept, deleted = 0, False
+    for place in range(count):
+        is_long_and_idle = order[place] < 0
+        deleted = is_long_and_idle and not deleted
+        order[kept] = ~order[place] if is_long_and_idle else order[place]
         kept += not deleted
-    return kept
+    return count, kept
 
 
 @compiled
-def _collect_entries(lattice: Lattice, entries: Array) -> int:
+def _collect_entries(lattice: Lattice, entries: Array, capacity: Array) -> int:
     count = 0
     for tail in range(lattice.end):
-        for index in range(grow_arcs(lattice, tail, lattice.last_row, 1 << 30)):
+        for index in range(grow_arcs(lattice, tail, lattice.last_row, ANY_COLUMN)):
             arc = grown_arc(lattice, tail, lattice.heads[index])
             if count + arc.multiplicity > len(entries):
+                capacity[0].entries *= 4
                 raise OutOfCapacityError
             accepted = lattice.reach[arc.head].accepted
             row_above = lattice.rows[lattice.cells[arc.head].row - 1]
@@ -66,46 +68,50 @@ def _collect_entries(lattice: Lattice, entries: Array) -> int:
 
 @compiled
 def replay_bellman_ford(
-    lattice: Lattice, fits: Array, letters: Letters, space: Workspace, list_length: int
+    lattice: Lattice, fits: Array, arc_list: ArcList, count: int, list_length: int
 ) -> None:
     """Point the cells' heads along the path that the NUS scorer finds."""
-    cells, labels = lattice.cells, space.labels
-    weigh_lightest_paths(lattice, fits, letters, space)
-    entries = space.spare_entries[: _weigh_tight_entries(lattice, fits, space, list_length)]
+    entries, order, tight, labels = arc_list
+    _weigh_entries(lattice, fits, entries[:count], list_length)
+    tight_count = 0
+    for place in range(list_length):
+        tight[tight_count] = order[place]
+        tight_count += entries[order[place]].weight < math.inf
 
     for cell in range(lattice.end + 1):
         labels[cell].distance = math.inf if cell else 0.0
     changed = True
     while changed:
         changed = False
-        for index in range(len(entries)):
-            distance = labels[entries[index].tail].distance + entries[index].weight
-            label = labels[entries[index].head]
+        for place in range(tight_count):
+            entry = entries[tight[place]]
+            distance, label = labels[entry.tail].distance + entry.weight, labels[entry.head]
             if distance < label.distance:
-                label.distance, label.entry, changed = distance, index, True
+                label.distance, label.entry, changed = distance, tight[place], True
 
     head = lattice.end
     while head:
         entry = entries[labels[head].entry]
-        cells[entry.tail].head, cells[entry.tail].kind = head, entry.kind
+        lattice.cells[entry.tail].head, lattice.cells[entry.tail].kind = head, entry.kind
         head = entry.tail
 
 
 @compiled
-def _weigh_tight_entries(lattice: Lattice, fits: Array, space: Workspace, list_length: int) -> int:
-    """Only entries that are optimal in exact arithmetic can win by rounding: give those floats."""
-    count = 0
-    for index in range(list_length):
-        arc = stored_arc(space.entries[index])
-        gap = lattice.cells[arc.tail].weight - lattice.cells[arc.head].weight
-        if not may_weigh_at_most(arc.length, gap):
-            continue
-        rewarded = is_rewarded(lattice, fits, arc)
-        if gap == exact_weight(lattice, arc, rewarded):
-            weight = float(-list_length if rewarded else arc.length)
-            for _ in range(count_taxes(lattice, arc, rewarded)):
-                weight += TAX
-            space.spare_entries[count] = space.entries[index]
-            space.spare_entries[count].weight = weight
-            count += 1
-    return count
+def _weigh_entries(lattice: Lattice, fits: Array, entries: Array, list_length: int) -> None:
+    """Give floats to the entries that may be optimal in exact arithmetic. No other can win."""
+    cells = lattice.cells
+    for cell in range(lattice.end + 1):
+        cells[cell].weight = NO_ROUTE if cell < lattice.end else 0
+    for index in range(len(entries) - 1, -1, -1):
+        entry = entries[index]
+        entry.weight = math.inf
+        rewarded = is_rewarded(cells, fits, entry.tail, entry.head)
+        tail, onward = cells[entry.tail], cells[entry.head].weight
+        if rewarded or onward + STEP * entry.length <= tail.weight:
+            arc = stored_arc(entry)
+            weight = onward + exact_weight(lattice, arc, rewarded)
+            if weight <= tail.weight:
+                tail.weight = weight
+                entry.weight = -list_length if rewarded else arc.length
+                for _ in range(count_taxes(lattice, arc, rewarded)):
+                    entry.weight += TAX

@@ -1,8 +1,8 @@
-"""Tallies tell whether all of the lightest paths earn the same counts.
+"""Count signatures tell whether all of the lightest paths earn the same counts.
 
-A route's tally is a sum of the units below. Two routes of equal weight and equal tally earn equal
-counts under rule 8. Where tied routes differ in tally, or their counts are hard to foresee, the
-tally turns AMBIGUOUS, and only a replay of the NUS scorer's search can decide.
+A route's signature is a sum of the units below. Two routes of equal weight and equal signature earn
+equal counts under rule 8. Where tied routes differ in signature, or their counts are hard to
+foresee, it turns AMBIGUOUS, and only a replay of the NUS scorer's search can decide.
 """
 
 from typing import Any
@@ -10,9 +10,9 @@ from typing import Any
 from ..base.jit import NONE, Array, compiled
 from ..base.workspace import Lattice
 from ..rules.arcs import IDLE, stored_arc
-from ..rules.fits import STEP, count_taxes
-from ..rules.lattice import is_forced_keep, vertex_at
+from ..rules.lattice import Window, column_of, is_forced_keep, vertex_at
 from ..rules.sentence import Letters, is_cosmetic, same
+from ..rules.weights import STEP, count_taxes
 
 INSERTED = 1  # the route takes a fitting insertion before it leaves this row
 EXTRA_TAX = 2  # a tax beyond the one that each proposed edit is taken to pay
@@ -23,58 +23,56 @@ AMBIGUOUS = -(1 << 62)
 
 
 @compiled
-def is_ambiguous(tally: int) -> bool:
-    return tally < AMBIGUOUS // 2
+def is_ambiguous(signature: int) -> bool:
+    return signature < AMBIGUOUS // 2
 
 
 @compiled
-def tally_fits(lattice: Lattice, fits: Array, edits: Array, letters: Letters) -> None:
-    """Work out what each fit adds to the tally of a route that takes it."""
+def sign_fits(lattice: Lattice, fits: Array, edits: Array, letters: Letters) -> None:
+    """Work out what each fit adds to the signature of a route that takes it."""
     # Credit follows the gold's order. Where a path need not, it matters which fits it takes.
     disordered = False
     for edit in range(1, len(edits)):
         before, after = edits[edit - 1], edits[edit]
         disordered |= (after.start, after.end) < (before.start, before.end)
     for index in range(len(fits)):
-        disordered |= lattice.cells[fits[index].tail].row != edits[fits[index].edit].start
+        disordered |= lattice.cells[fits[index].tail].row != edits[fits[index].first_edit].start
 
     for index in range(len(fits)):
         fit = fits[index]
-        fit.tally = EXTRA_TAX * count_taxes(lattice, stored_arc(fit), fit.rewarded)
+        fit.count_signature = EXTRA_TAX * count_taxes(lattice, stored_arc(fit), fit.rewarded)
         if fit.kind != IDLE and not is_cosmetic(lattice, letters, fit.tail, fit.head):
-            identity = 2 * fit.edit + (lattice.cells[fit.tail].row == 0)
+            identity = 2 * fit.first_edit + (lattice.cells[fit.tail].row == 0)
             if disordered and identity >= _IDENTITIES:
-                fit.tally = AMBIGUOUS
+                fit.count_signature = AMBIGUOUS
             else:
-                fit.tally += (
+                fit.count_signature += (
                     CORRECT - EXTRA_TAX + (_FIRST_IDENTITY << identity if disordered else 0)
                 )
-        other = fit.next
-        while other != NONE and fits[other].head != fit.head:
-            other = fits[other].next
-        if other != NONE:  # The arc fits two gold edits.
-            fit.tally = fits[other].tally = AMBIGUOUS
+        if fit.first_edit != fit.last_edit:
+            fit.count_signature = AMBIGUOUS
 
 
 @compiled
-def tally_through(lattice: Lattice, fit: Any) -> int:
-    """The tally of the route that takes this fit and then the lightest way on."""
+def signature_through(lattice: Lattice, fit: Any) -> int:
+    """The signature of the route that takes this fit and then the lightest way on."""
     onward = lattice.cells[fit.head]
     inserts = onward.row == lattice.cells[fit.tail].row
-    # Two insertions at one position both earn credit only if they come in the gold's order.
-    if fit.tally == AMBIGUOUS or (inserts and onward.tally & INSERTED):
+    # Gold that inserts `x` and then `y` credits only one of them if the hypothesis has `y x`.
+    if fit.count_signature == AMBIGUOUS or (inserts and onward.count_signature & INSERTED):
         return AMBIGUOUS
-    return (onward.tally & ~INSERTED | inserts) + fit.tally
+    return (onward.count_signature & ~INSERTED | inserts) + fit.count_signature
 
 
 @compiled
-def may_open_cosmetic_edit(lattice: Lattice, letters: Letters, row: int, column: int) -> bool:
+def may_open_cosmetic_edit(lattice: Lattice, window: Window, letters: Letters, tail: int) -> bool:
     """Whether an edit that changes only spaces and case could be a lightest way on from here."""
     source, hypothesis = letters
-    weight = lattice.cells[lattice.rows[row].offset + column].weight
+    row, column = lattice.cells[tail].row, column_of(lattice, tail)
+    weight = lattice.cells[tail].weight
     shift = hypothesis.starts[column] - source.starts[row]
     last_column, forced_keeps = column, 0
-    for last_row in range(row + 1, lattice.last_row + 1):
+    for last_row in range(row + 1, lattice.cells[window.end].row + 1):
         forced_keeps += is_forced_keep(lattice, last_row - 1)
         start, end = source.starts[last_row - 1], source.starts[last_row]
         if forced_keeps > lattice.max_keeps or end + shift > hypothesis.starts[-1]:

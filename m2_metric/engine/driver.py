@@ -1,26 +1,26 @@
-"""Run the kernel over any number of hypotheses, in batches of bounded size."""
+"""Run a kernel over any number of hypotheses, in batches of bounded size."""
 
 import itertools
-import threading
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 
 from ..errors import M2Error
 from ..options import Options
 from .base.cores import core_count
-from .base.jit import Array, OutOfCapacityError
+from .base.jit import Array
 from .base.ragged import Ragged, lengths_of, starts_of, take
 from .base.threads import map_on_threads
-from .base.workspace import allocate
+from .base.workspace import OutOfCapacityError, allocate, first_capacity
+from .batch import Batch
 from .encoded_gold import EncodedGold
-from .kernel import Batch, Rules, score_batch
-from .rules.counts import COUNTS_RECORD, EDIT_RECORD
+from .kernel import Rules, score_batch
+from .records import COUNTS_RECORD, EDIT_RECORD, PROGRESS, AnnotatorCounts
 from .rules.sentence import Letters
 from .vocabulary import lowered_letters, token_ids
 
-WantedEdits = Literal["nus", "any"]
+WantedEdits = Literal["nus", "any"]  # "any" add up to the counts, and need no replay
 
 REPLAY_LIMIT = 3000
 MAX_TOKENS = 1_000_000
@@ -29,18 +29,9 @@ MAX_CELLS = 100_000_000
 # Work is estimated as source tokens times prediction characters. CoNLL-2014 comes to 5 million.
 _BATCH_WORK = 4_000_000
 _SERIAL_WORK = 3_000_000
-_REPLAY_FACTOR = 4  # Finding the edits takes about this much more than the counts.
-_FIRST_ROOM = 1 << 22
+_REPLAY_FACTOR = 4  # Finding the NUS scorer's edits takes about this much more than the counts.
 
 _NO_LETTERS = Letters(*[Ragged(lowered_letters([]).values, np.empty(0, np.int64))] * 2)
-
-
-class AnnotatorCounts(NamedTuple):
-    """Hypothesis i has `records[starts[i] : starts[i + 1]]`, one for each of its annotators."""
-
-    records: Array
-    starts: Array
-    edits: Array  # in the records' order; empty unless edits were asked for
 
 
 def check_size(source_tokens: int, hypothesis: str, row: int) -> None:
@@ -69,7 +60,6 @@ def count_edits(
     for row in (work > MAX_TOKENS).nonzero()[0]:
         check_size(len(gold.source(sentences[row])), hypotheses[row], row)
 
-    with_edits = edits is not None
     rules = Rules(
         max_keeps=int(min(options.max_unchanged_words, MAX_TOKENS)),
         shifted_spans=options.variant == "nus-3.2",
@@ -79,37 +69,55 @@ def count_edits(
     )
     starts = starts_of(lengths_of(gold.arrays.annotation_starts, sentences))
     records = np.zeros(starts[-1], COUNTS_RECORD)
-    abandoned = threading.Event()
+    cuts = _batch_bounds(work * _REPLAY_FACTOR if rules.nus_edits else work)
+    progress = np.zeros(len(cuts), PROGRESS)
 
-    def run(rows: tuple[int, int]) -> Array:
-        first, end = rows
+    def run(number: int) -> Array:
+        first, end = cuts[number]
         batch = _make_batch(
-            gold, sentences[first:end], hypotheses[first:end], starts[first : end + 1], records,
-            with_letters=options.ignore_whitespace_casing, with_edits=with_edits,
-        )  # fmt: skip
-        _finish(gold, batch, rules, abandoned)
-        return batch.proposals[: batch.progress[1]].copy()
+            gold,
+            sentences[first:end],
+            hypotheses[first:end],
+            Ragged(records, starts[first : end + 1]),
+            progress[number : number + 1],
+            with_letters=options.ignore_whitespace_casing,
+            with_edits=edits is not None,
+        )
+        try:
+            _finish(gold, batch, rules)
+        except MemoryError:
+            row = first + progress["hypotheses"][number]
+            raise M2Error(
+                f"sentence {row + 1} (row {row}): not enough memory to align its "
+                f"{len(gold.source(sentences[row])):,} source tokens with "
+                f"{len(hypotheses[row].split()):,} predicted"
+            ) from None
+        return batch.edits[: progress["edits"][number]].copy()
 
-    if with_edits:
-        work *= _REPLAY_FACTOR
+    if work.sum() <= _SERIAL_WORK and len(cuts) == 1:
+        return AnnotatorCounts(records, starts, run(0), options.matches_spans)
+    try:
+        found = map_on_threads(run, range(len(cuts)), "scoring")
+    finally:
+        progress["abandoned"] = True
+    return AnnotatorCounts(records, starts, np.concatenate(found), options.matches_spans)
+
+
+def _batch_bounds(work: Array) -> list[tuple[int, int]]:
     total = work.sum()
     if total <= _SERIAL_WORK:
-        return AnnotatorCounts(records, starts, run((0, len(hypotheses))))
+        return [(0, len(work))]
     batch_work = np.clip(total // core_count(), _SERIAL_WORK // 2, _BATCH_WORK) + 1
     cuts = np.flatnonzero(np.diff(np.cumsum(work) // batch_work)) + 1
-    try:
-        proposals = map_on_threads(run, list(itertools.pairwise([0, *cuts, len(work)])), "scoring")
-    finally:
-        abandoned.set()
-    return AnnotatorCounts(records, starts, np.concatenate(proposals))
+    return list(itertools.pairwise([0, *cuts.tolist(), len(work)]))
 
 
 def _make_batch(
     gold: EncodedGold,
     sentences: Array,
     hypotheses: Sequence[str],
-    starts: Array,
-    records: Array,
+    counts: Ragged,
+    progress: Array,
     *,
     with_letters: bool,
     with_edits: bool,
@@ -120,28 +128,25 @@ def _make_batch(
     if with_letters:
         source_ids = take(gold.arrays.sources, sentences).values
         letters = Letters(take(gold.word_letters, source_ids), lowered_letters(hypotheses))
-    proposals = 0
+    most_edits = 0
     if with_edits:  # A path has at most an edit for each token, and a credit for each gold edit.
-        first_edits = gold.arrays.edit_starts[
-            gold.arrays.annotation_starts[[sentences, sentences + 1]]
-        ]
-        tokens = source_lengths + np.diff(ids.starts)
-        proposals = tokens @ np.diff(starts) + np.diff(first_edits, axis=0).sum()
-    return Batch(
-        sentences, ids, letters, starts_of(source_lengths), starts, records,
-        np.empty(proposals, EDIT_RECORD), np.zeros(2, np.int64),
-    )  # fmt: skip
+        annotation_bounds = gold.arrays.annotation_starts[[sentences, sentences + 1]]
+        gold_edits = np.diff(gold.arrays.edit_starts[annotation_bounds], axis=0).sum()
+        tokens = source_lengths + lengths_of(ids.starts)
+        most_edits = tokens @ lengths_of(counts.starts) + gold_edits + 1
+    edits = np.empty(most_edits, EDIT_RECORD)
+    return Batch(sentences, ids, letters, starts_of(source_lengths), counts, edits, progress)
 
 
-def _finish(gold: EncodedGold, batch: Batch, rules: Rules, abandoned: threading.Event) -> None:
+def _finish(gold: EncodedGold, batch: Batch, rules: Rules) -> None:
     rows = lengths_of(batch.source_token_starts) + 1
     columns = lengths_of(batch.hypotheses.starts) + 1
-    side, cells = int((rows + columns).max()), int((rows * columns).max())
-    room = min(cells + 1000, _FIRST_ROOM)
-    space = allocate(side, cells, room)
-    while batch.progress[0] < len(rows) and not abandoned.is_set():
+    tokens = int((rows + columns).max())
+    capacity = first_capacity(tokens, int((rows * columns).max()))
+    workspace, progress = None, batch.progress[0]
+    while progress["hypotheses"] < len(rows) and not progress["abandoned"]:
+        workspace = workspace or allocate(tokens, capacity)
         try:
-            score_batch(gold.arrays, batch, rules, space)
+            score_batch(gold.arrays, batch, rules, workspace)
         except OutOfCapacityError:
-            room *= 4
-            space = allocate(side, cells, room)
+            workspace = None  # freed before the larger one is made

@@ -1,30 +1,16 @@
-"""Work that Numba does by default and that these kernels do not need.
+"""Halve the time of the first run, by skipping work that these kernels do not need.
 
-This is the one module that relies on Numba's internals. It changes nothing outside its own classes.
+This is the one module that builds on Numba's private classes. It is used only with the versions of
+Numba that it was tested on, and changes nothing outside its own classes.
 """
 
-import contextlib
 from types import SimpleNamespace
 from typing import Any
 
 import numba
-from numba.core.caching import FunctionCache
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.registry import CPUDispatcher
-
-
-class QuickCache(FunctionCache):  # type: ignore[misc]
-    """Loads machine code without first importing the whole compiler, which takes far longer."""
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        with contextlib.suppress(OSError):
-            return self._load_overload(sig, target_context)
-        return None
-
-    def save_overload(self, sig: Any, data: Any) -> None:
-        with contextlib.suppress(OSError):  # A full disk should not stop the scoring.
-            super().save_overload(sig, data)
 
 
 class Helper(CPUDispatcher):  # type: ignore[misc]
@@ -84,9 +70,12 @@ class _LinkOnlyLibrary(JITCodeLibrary):  # type: ignore[misc]
         return SimpleNamespace(set_env=lambda *_: None) if self._finalized else self._codegen
 
 
-class EntryPointPipeline(_Pipeline):
+class _EntryPointPipeline(_Pipeline):
     library_class = _WholeProgramLibrary
 
 
 class _HelperPipeline(_Pipeline):
     library_class = _LinkOnlyLibrary
+
+
+ENTRY_POINT_OPTIONS = {"pipeline_class": _EntryPointPipeline}

@@ -1,6 +1,6 @@
 """A slow, literal reading of the rules in docs/algorithm.md. It shares no code with the package."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 
@@ -38,6 +38,7 @@ class Sentence:
     """Gold edits are (start, end, corrections). An arc is named by its (tail, head)."""
 
     def __init__(self, source, hypothesis, max_keeps, variant):
+        self.max_keeps = max_keeps
         self.source, self.hypothesis, self.variant = source, hypothesis, variant
         self.end = (len(source), len(hypothesis))
         steps = sorted(optimal_steps(source, hypothesis, 1) + optimal_steps(source, hypothesis, 2))
@@ -82,12 +83,14 @@ class Sentence:
         *place, text = self.edit(arc)
         return place == [start, end, " ".join(self.source[start:end])] and text in corrections
 
-    def weights(self, gold, unit, tax):
+    def weights(self, gold, unit, tax, large=False):
         reward = -unit * len(self.entries)
         weights = {arc: unit * self.arcs[arc].length for arc in self.entries}
         insertions = defaultdict(list)
         for arc in self.entries:
             start, end, _, _ = self.edit(arc)
+            if start == end and large and arc[0][0] != arc[1][0]:
+                continue  # Rule 9's arcs down from row 0 take no part in the rationing.
             if start == end:
                 insertions[start].append(arc)
             elif any(self.fits(arc, edit) for edit in gold):
@@ -149,16 +152,38 @@ class Sentence:
                 correct, after = correct + 1, k + 1
         return (correct, len(proposed), len(gold)), [self.edit(arc) for arc in proposed]
 
-    def is_exactly_optimal(self, gold, edit_arcs):
-        """Whether these arcs, joined by idle ones, make a lightest path in exact arithmetic."""
-        weights = self.weights(gold, 1000, 1)
-        entries = sorted(set(self.entries))
-        allowed = [arc for arc in entries if arc in edit_arcs or self.is_idle(arc)]
+    def large_weights(self, gold):
+        """The exact weight of each arc that a large lattice allows, and which of them are idle."""
+        weights = self.weights(gold, 1000, 1, large=True)
+        weights = {a: w for a, w in weights.items() if any(self.fits(a, edit) for edit in gold)}
+        idle = {arc for arc in weights if self.is_idle(arc)}
+        multiplicity = Counter(self.entries)
+        steps = sorted(arc for arc, held in self.arcs.items() if held.length == 1)
+        runs = defaultdict(dict)  # by head, then by tail and keeps: the shortest run of steps
+        for step in steps:
+            tail, head = step
+            keep = self.arcs[step].keeps
+            offers = [(step, 1000 + (0 if keep else multiplicity[step]))]
+            for (first, keeps), length in [*runs[tail].items(), ((tail, 0), 0)]:
+                if keeps + keep <= self.max_keeps:
+                    held = runs[head].get((first, keeps + keep), length + 1)
+                    runs[head][first, keeps + keep] = min(held, length + 1)
+                    offers += [((first, head), 1000 * (length + 1) + 1)] if length else []
+            for arc, weight in offers:
+                weights[arc] = min(weight, weights.get(arc, weight))
+            idle |= {step} if keep else set()
+        return weights, idle
+
+    def is_lightest_when_large(self, gold, edit_arcs):
+        """Whether these arcs, joined by idle ones, make a lightest path through a large lattice."""
+        weights, idle = self.large_weights(gold)
+        allowed = sorted(arc for arc in weights if arc in edit_arcs or arc in idle)
         # A bonus on each of the given arcs makes the path through all of them stand out.
         bonus = 10**15
         favoured = {arc: weights[arc] - bonus * (arc in edit_arcs) for arc in allowed}
         attained = self.bellman_ford(allowed, favoured)[0].get(self.end)
-        return attained == self.bellman_ford(entries, weights)[0][self.end] - bonus * len(edit_arcs)
+        lightest = self.bellman_ford(sorted(weights), weights)[0][self.end]
+        return attained == lightest - bonus * len(edit_arcs)
 
 
 def tidy(gold):

@@ -37,14 +37,17 @@ def test_every_recorded_total(data):
     assert rows
     for row in rows:
         gold, predictions = gold_of(data / row["gold"]), lines(data / row["system"])
-        result, messages = scored(predictions, gold, variant=row["variant"])
+        is_raw = "nelb" in row["system"]  # It was published so, and is recorded as it is.
+        as_it_is = {"tokenize": None} if is_raw else {}
+        result, messages = scored(predictions, gold, variant=row["variant"], **as_it_is)
+        assert "tokenize:none" in result.signature
         assert result.counts == tuple(
             int(row[key]) for key in ("correct", "proposed", "gold_edits")
         )
         for key in ("precision", "recall", "f0.5"):
             assert f"{result.as_dict()[key]:.4f}" == row[key]
-        assert not any("shifted" in message for message in messages), row
-        assert any("untokenized" in message for message in messages) == ("nelb" in row["system"])
+        about_predictions = [message for message in messages if "nus-master" not in message]
+        assert ["untokenized" in message for message in about_predictions] == [True] * is_raw, row
 
 
 def test_every_recorded_sentence(data):
@@ -54,18 +57,28 @@ def test_every_recorded_sentence(data):
         corpus, (gold, system) = path.parents[1], path.stem.split(".", 1)
         predictions = lines(corpus / "systems" / f"{system}.txt")
         assert_counts(
-            scored(predictions, gold_of(corpus / f"{gold}.m2"), variant="nus-master")[0], path
+            scored(
+                predictions, gold_of(corpus / f"{gold}.m2"), variant="nus-master", tokenize=None
+            )[0],
+            path,
         )
 
 
-@pytest.mark.parametrize("name", ["ngram-loop", "noise", "one-word", "sentence-loop", "shifted"])
-def test_degenerate_output(data, name):
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("ngram-loop", "most predictions loop"),
+        ("noise", "do not resemble their sources"),
+        ("one-word", "most predictions loop"),
+        ("sentence-loop", "most predictions loop"),
+        ("shifted", "shifted against the gold from line 1 "),
+    ],
+)
+def test_degenerate_output(data, name, cause):
     path = data / "conll14" / "degenerate" / f"{name}.txt"
-    result, messages = scored(lines(path), gold_of(data / "conll14" / "gold.m2"))
+    result, [message] = scored(lines(path), gold_of(data / "conll14" / "gold.m2"))
     assert_counts(result, path.with_suffix(".counts"))
-    assert ["shifted against the gold from line 1 " in message for message in messages] == [
-        True
-    ] * (name == "shifted")
+    assert cause in message
 
 
 def test_verbose_report(data, command):
@@ -99,9 +112,10 @@ def test_unusual_gold_files_load(data, name, size):
 @pytest.mark.parametrize(("corpus", "floor"), [("conll14", 0.672), ("bea19-dev", 0.665)])
 def test_untokenized_english(data, corpus, floor):
     gold, text = gold_of(data / corpus / "gold.m2"), lines(data / corpus / "untokenized/T5-11B.txt")
-    assert score(text, gold, tokenize="source").f_score >= floor
+    assert score(text, gold).counts == score(text, gold, tokenize="source").counts
+    assert score(text, gold).f_score >= floor
     with pytest.warns(M2Warning, match="untokenized"):
-        score(text, gold)
+        score(text, gold, tokenize=None)
 
 
 @pytest.mark.parametrize(
@@ -110,7 +124,7 @@ def test_untokenized_english(data, corpus, floor):
 def test_untokenized_german_and_arabic(data, system):
     gold, tokenized = gold_of((data / system).parents[1] / "gold.m2"), lines(data / system)
     text = [re.sub(r" ([.,!?:;)،؛؟])", r"\1", line).replace("( ", "(") for line in tokenized]
-    assert score(text, gold, tokenize="source").f_score > score(tokenized, gold).f_score - 0.005
+    assert score(text, gold).f_score > score(tokenized, gold).f_score - 0.005
 
 
 @pytest.mark.parametrize(

@@ -106,15 +106,15 @@ def large_search(hypothesis, m2, options):
 
 @pytest.mark.parametrize("variant", VARIANTS)
 @pytest.mark.parametrize("seed", SEEDS)
-def test_the_search_for_large_lattices_is_exactly_optimal(seed, variant):
+def test_the_search_for_large_lattices_is_lightest_when_large(seed, variant):
     for hypothesis, m2, options, reference, golds in generated(seed, variant):
         for edits, arcs in zip(golds, large_search(hypothesis, m2, options), strict=True):
-            assert reference.is_exactly_optimal(edits, arcs), (hypothesis, m2, options)
+            assert reference.is_lightest_when_large(edits, arcs), (hypothesis, m2, options)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_the_search_for_large_lattices_where_the_bound_is_loose(seed):
-    """Periodic texts make rule 2's greed bite, so that the search takes many rounds."""
+def test_the_search_for_large_lattices_where_rule_2_would_lose_arcs(seed):
+    """Periodic texts make rule 2's greed bite, which a large lattice must ignore."""
     rng = random.Random(seed)
     for _ in range(25):
         periods = [rng.choices("abc", k=rng.randint(2, 6)) for _ in range(2)]
@@ -125,7 +125,7 @@ def test_the_search_for_large_lattices_where_the_bound_is_loose(seed):
         options = {"variant": "standard", "max_unchanged_words": rng.choice([1, 2, 3, 5])}
         reference = oracle.Sentence(source, hypothesis, options["max_unchanged_words"], "standard")
         [arcs] = large_search(" ".join(hypothesis), block(" ".join(source), edits), options)
-        assert reference.is_exactly_optimal(edits, arcs), (source, hypothesis, edits, options)
+        assert reference.is_lightest_when_large(edits, arcs), (source, hypothesis, edits, options)
 
 
 @pytest.mark.skipif("NUMBA_BOUNDSCHECK" in os.environ, reason="bounds checks are on already")

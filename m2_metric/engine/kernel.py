@@ -10,9 +10,9 @@ from .rules.counts import count_path
 from .rules.fits import find_fits, forget_fits
 from .rules.lattice import Window, build_lattice, changed_part
 from .rules.sentence import Annotation, same
+from .search.large import find_large_path
 from .search.path import find_path
 from .search.replay import list_arcs, replay_bellman_ford
-from .search.ties import sign_fits
 
 
 class Rules(NamedTuple):
@@ -30,7 +30,7 @@ def score_batch(gold: GoldArrays, batch: Batch, rules: Rules, workspace: Workspa
     while progress.hypotheses < len(batch.sentences) and work < WORK_PER_CALL:
         task = next_task(gold, batch)
         source, hypothesis, _, edit_starts, counts, _ = task
-        shared_tokens = len(source)
+        shared_tokens = vertices = len(source)
         if len(source) != len(hypothesis) or not same(source, 0, hypothesis, 0, len(source)):
             end, vertices, shared_tokens = build_lattice(source, hypothesis, workspace)
             lattice = Lattice(
@@ -49,7 +49,7 @@ def score_batch(gold: GoldArrays, batch: Batch, rules: Rules, workspace: Workspa
 
         for place in range(len(counts)):
             counts[place].gold = edit_starts[place + 1] - edit_starts[place]
-            counts[place].shared_tokens = shared_tokens
+            counts[place].shared_tokens, counts[place].vertices = shared_tokens, vertices
             progress.edits += counts[place].edits
         progress.hypotheses += 1
 
@@ -65,7 +65,7 @@ def _score_annotators(
 ) -> int:
     """Return the number of cells and arcs visited."""
     source, hypothesis, letters, edit_starts, counts, edits = task
-    whole = Window(0, lattice.end)
+    whole, routes = Window(0, lattice.end), workspace.open_routes
     entries = list_length = 0  # The arc list is built at most once, when an annotator needs it.
     unfitted = NONE  # Annotators whom no arc fits share one path.
     for place in range(len(counts)):
@@ -80,10 +80,11 @@ def _score_annotators(
                 continue
             unfitted = place
 
-        window = changed_part(lattice, fits) if lattice.replayable else whole
-        sign_fits(lattice, fits, own_edits, letters)
-        must_replay = rules.nus_edits and lattice.replayable
-        if must_replay or not find_path(lattice, window, fits, letters, workspace.open_routes):
+        window = changed_part(lattice, fits)
+        if not lattice.replayable:
+            find_large_path(lattice, fits)
+            window = whole
+        elif rules.nus_edits or not find_path(lattice, window, own_edits, fits, letters, routes):
             if entries == 0:
                 entries, list_length = list_arcs(lattice, workspace.arc_list, workspace.capacity)
             replay_bellman_ford(lattice, fits, workspace.arc_list, entries, list_length)

@@ -14,6 +14,7 @@ COUNTS_RECORD = np.dtype(
         ("gold", "i4"),
         ("wrong_tokens", "i4"),  # the sizes of the edits that earned no credit, added up
         ("shared_tokens", "i4"),  # how many tokens an alignment with the source can keep
+        ("vertices", "i4"),
         ("credit_withheld", "i4"),  # whether a system edit fitted a second gold edit in vain
         ("edits", "i4"),  # how many edit records were written
     ]

@@ -22,6 +22,7 @@ _RUN_LENGTH = 10
 _SHIFTS = (1, -1, 2, -2, 3, -3, 4, -4, 5, -5)
 _LINES_EXAMINED = 16
 _LOOP_FACTOR = 3
+_MOST_VERTICES_RECOUNTED = 1_000_000  # A looping essay is not worth scoring twice.
 _TIDIED = "edits are out of order, repeated or oddly spaced, and were tidied"
 _CREDITED_ONCE = "edits include two that fit one system edit, which was credited once"
 _NOT_NEAR_ZERO = (
@@ -64,6 +65,7 @@ def _tidying(scored: Scored) -> str | None:
         return None
     annotations = places_of(encoded.arrays.annotation_starts, sentences)
     doubtful = np.union1d(withheld, np.isin(annotations, encoded.untidy).nonzero()[0])
+    doubtful = doubtful[counts.records["vertices"][doubtful] <= _MOST_VERTICES_RECOUNTED]
     rows = np.unique(np.searchsorted(counts.starts, doubtful, "right") - 1)
     if not len(rows):
         return None

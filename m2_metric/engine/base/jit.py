@@ -28,14 +28,14 @@ unsigned = cast(Callable[[int], int], numba.uint64)
 
 NONE = -1  # an index that points at nothing
 
-_TESTED_NUMBAS = ("0.59", "0.68")
+_TESTED_NUMBAS = ("0.68",)
 _IS_QUICK = (
     numba.__version__.rpartition(".")[0] in _TESTED_NUMBAS
     and os.environ.get("M2_METRIC_PLAIN_NUMBA") != "1"
     and not numba.config.DISABLE_JIT
 )
 if _IS_QUICK:
-    from .quick_compile import ENTRY_POINT_OPTIONS, Helper
+    from .quick_compile import EntryPointPipeline, Helper
 
 _OPTIONS = {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
 
@@ -51,11 +51,12 @@ if hasattr(os, "register_at_fork"):
 
 def compiled(function: Function) -> Function:
     """Compile a function that only other compiled functions call. Its `int`s have 64 bits."""
+    options = {"no_cpython_wrapper": True, **_OPTIONS}
     if _IS_QUICK:
-        return cast(Function, Helper(function, _OPTIONS))
+        return cast(Function, Helper(function, options))
     wide = {name: numba.int64 for name, kind in function.__annotations__.items() if kind is int}
     wide.pop("return", None)
-    return cast(Function, numba.njit(function, locals=wide, no_cpython_wrapper=True, **_OPTIONS))
+    return cast(Function, numba.njit(function, locals=wide, **options))
 
 
 def entry_point(function: Function) -> Function:
@@ -82,7 +83,9 @@ def entry_point(function: Function) -> Function:
 def _compile(function: Callable[..., Any], types: tuple[Any, ...]) -> Any:
     if numba.config.DISABLE_JIT:
         raise M2Error("the scorer cannot run uncompiled: unset NUMBA_DISABLE_JIT")
-    options = {"nogil": True, **_OPTIONS, **(ENTRY_POINT_OPTIONS if _IS_QUICK else {})}
+    options = {"nogil": True, **_OPTIONS}
+    if _IS_QUICK:
+        options["pipeline_class"] = EntryPointPipeline
     try:
         kernel = numba.njit(function, cache=True, **options)
         files = CacheFiles(kernel.stats.cache_path, function.__qualname__)

@@ -1,12 +1,15 @@
-"""Halve the time of the first run, by skipping work that these kernels do not need.
+"""Shorten the first run, by skipping work that these kernels do not need.
 
 This is the one module that builds on Numba's private classes. It is used only with the versions of
-Numba that it was tested on, and changes nothing outside its own classes.
+Numba that it was tested on, and the scorer is the same without it.
 """
 
+import contextlib
+from collections.abc import Iterator
 from types import SimpleNamespace
 from typing import Any
 
+import llvmlite.binding as llvm
 import numba
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
@@ -22,7 +25,7 @@ class Helper(CPUDispatcher):  # type: ignore[misc]
     """
 
     def __init__(self, function: Any, options: dict[str, Any]) -> None:
-        options = {"nopython": True, "no_cpython_wrapper": True, **options}
+        options = {"nopython": True, **options}
         super().__init__(function, targetoptions=options, pipeline_class=_HelperPipeline)
 
     def get_call_template(self, args: Any, kws: Any) -> Any:
@@ -42,26 +45,13 @@ class _Pipeline(Compiler):  # type: ignore[misc]
         return super().compile_extra(function)
 
 
-class _WholeProgramLibrary(JITCodeLibrary):  # type: ignore[misc]
-    """Tells LLVM that nothing else calls the helpers, so that it may inline and specialize them."""
-
-    def _optimize_final_module(self) -> None:
-        for function in self._final_module.functions:
-            if function.linkage.name == "linkonce_odr":
-                function.linkage = "internal"
-        super()._optimize_final_module()
-
-
 class _LinkOnlyLibrary(JITCodeLibrary):  # type: ignore[misc]
     """Holds LLVM code for an entry point to link and optimize, and never loads it."""
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._final_module.data_layout
 
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
+    def finalize(self) -> None:
         self._finalized = True
 
     @property
@@ -70,12 +60,57 @@ class _LinkOnlyLibrary(JITCodeLibrary):  # type: ignore[misc]
         return SimpleNamespace(set_env=lambda *_: None) if self._finalized else self._codegen
 
 
-class _EntryPointPipeline(_Pipeline):
-    library_class = _WholeProgramLibrary
+class _WholeProgramLibrary(JITCodeLibrary):  # type: ignore[misc]
+    """Links each helper once, and lets LLVM inline and specialize them all in one run."""
+
+    def finalize(self) -> None:
+        libraries = self._linking_libraries
+        for library in libraries:  # It grows, with callees after their callers.
+            if isinstance(library, _LinkOnlyLibrary):
+                libraries += [own for own in library._linking_libraries if own not in libraries]
+        super().finalize()
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._final_module.data_layout
+
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if function.linkage.name == "linkonce_odr":
+                function.linkage = "internal"
+        tuning = llvm.create_pipeline_tuning_options(speed_level=1)
+        tuning.loop_unrolling = tuning.loop_interleaving = False
+        tuning.loop_vectorization = True
+        builder = llvm.create_pass_builder(self._codegen._tm, tuning)
+        builder.getModulePassManager().run(self._final_module, builder)
 
 
 class _HelperPipeline(_Pipeline):
     library_class = _LinkOnlyLibrary
 
 
-ENTRY_POINT_OPTIONS = {"pipeline_class": _EntryPointPipeline}
+class EntryPointPipeline(_Pipeline):
+    library_class = _WholeProgramLibrary
+
+    def compile_extra(self, function: Any) -> Any:
+        with _operators_typed_once():
+            return super().compile_extra(function)
+
+
+@contextlib.contextmanager
+def _operators_typed_once() -> Iterator[None]:
+    """Numba tries every overload anew for each `a[i]` and `a + b`. This holds its compiler lock."""
+    resolve, known = numba.types.Function.get_call_type, {}
+
+    def remembered(function: Any, context: Any, args: Any, keywords: Any) -> Any:
+        if keywords:
+            return resolve(function, context, args, keywords)
+        key = function, tuple(args)
+        if key not in known:
+            known[key] = resolve(function, context, args, keywords)
+        return known[key]
+
+    numba.types.Function.get_call_type = remembered
+    try:
+        yield
+    finally:
+        del numba.types.Function.get_call_type

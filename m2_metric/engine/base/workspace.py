@@ -20,15 +20,16 @@ DISTANCES = np.dtype([("distance1", "i4"), ("distance2", "i4")])
 OPEN_ROUTE = np.dtype([(name, "i8") for name in ("weight", "head", "count_signature", "keeps")])
 # The lightest known route from the cell to the end: its weight and its first arc.
 CELL = np.dtype(
-    [
-        ("weight", "i8"),
-        ("count_signature", "i8"),
-        ("head", "i4"),
-        ("fit", "i4"),  # the latest fitting arc that starts here
-        ("row", "i4"),
-        ("kind", "u1"),
-        ("idle_before", "i1"),  # the parity of the idle run before this cell's offers, once known
-    ]
+    {
+        "weight": ("i8", 0),
+        "count_signature": ("i8", 8),  # in a small lattice
+        "open_weight": ("i8", 8),  # in a large one, in the same bytes
+        "head": ("i4", 16),
+        "fit": ("i4", 20),  # the latest fitting arc that starts here
+        "row": ("i4", 24),
+        "kind": ("i2", 28),
+        "idle_before": ("i2", 30),  # the parity of the idle run before its offers, once known
+    }
 )
 # The arc from the tail under study to the cell. Length 0 means that there is none.
 REACH = np.dtype([("length", "i4"), ("keeps", "i2"), ("accepted", "u1"), ("inserts_first", "?")])
@@ -113,7 +114,7 @@ class Workspace(NamedTuple):
 def first_capacity(tokens: int, cells: int) -> Array:
     """Enough for nearly all sentences of this size, unless that would reserve much in vain."""
     table, few_cells = min(cells + tokens, 1 << 25), min(cells, 1 << 16)
-    return np.array([(table, few_cells, 256, 8 * few_cells, few_cells + 1)], CAPACITY)
+    return np.array([(table, few_cells, few_cells + 1, 8 * few_cells, few_cells + 1)], CAPACITY)
 
 
 def allocate(tokens: int, capacity: Array) -> Workspace:

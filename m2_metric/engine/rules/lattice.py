@@ -113,7 +113,8 @@ def build_lattice(source: Array, hypothesis: Array, workspace: Workspace) -> tup
     _add_keeps(rows, steps, end, prefix + n, prefix + m, suffix)
     end += suffix
     if end >= len(workspace.cells):
-        capacity.cells = end + 1 + end // 8
+        # A later lack of fits would have the lattice built a third time.
+        capacity.cells, capacity.fits = end + end // 8 + 1, max(capacity.fits, end // 4)
         raise OutOfCapacityError
     for row in range(last_row + 1):
         for column in range(rows[row].first, rows[row].last + 1):

@@ -2,7 +2,6 @@
 
 The pass lets any run of steps with few enough keeps be an edit, and takes the fitting arcs as
 shortcuts. It ignores rule 2's greed and the repeated taxes on longer arcs, so it never overshoots.
-For a large lattice these are the rules, and the bound is the answer.
 """
 
 from typing import Any, NamedTuple
@@ -38,7 +37,7 @@ def find_lower_bounds(
 ) -> None:
     """Give each cell its bound, its signature and a first arc that may attain the bound."""
     cells, max_keeps = lattice.cells, lattice.max_keeps
-    watches_case = lattice.replayable and len(letters.source.starts) > 0
+    watches_case = len(letters.source.starts) > 0
     nothing = Route(NO_ROUTE, NONE, 0, 0)
     for row in range(cells[window.end].row, cells[window.start].row - 1, -1):
         bounds = lattice.rows[row]
@@ -92,7 +91,8 @@ def _try_step(
         onward.weight + STEP, onward.head, onward.count_signature & mask, onward.keeps + keep
     )
     if longer.keeps > max_keeps:
-        # One open edit stands in for all heavier ones, so it goes on, at the price of a second.
+        # With a limit of one keep, the edit `x a y` cannot grow to `b x a y`. It goes on at the
+        # price of a second edit, since its signature stands in for the heavier ones that could.
         longer = Route(longer.weight + 1, longer.head, longer.count_signature, keep)
     opening = _better_opening(Route(weight + 1, head, signature, keep), longer)
     return Routes(_lighter(closed, longer), _better_opening(best.open, opening))
@@ -123,7 +123,7 @@ def _lighter(held: Route, offered: Route) -> Route:
 
 @compiled
 def _better_opening(held: Route, offered: Route) -> Route:
-    wins = (offered.weight, offered.keeps) < (held.weight, held.keeps)
+    wins = offered.weight - (offered.keeps < held.keeps) < held.weight  # Fewer keeps win a tie.
     best, other = (offered, held) if wins else (held, offered)
     # An edit that is one tax behind may still draw level, if it has keeps to spare.
     if best.count_signature != other.count_signature and other.weight - best.weight <= (

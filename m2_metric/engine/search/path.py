@@ -7,17 +7,21 @@ from ..rules.lattice import Window
 from ..rules.sentence import Letters
 from ..rules.weights import exact_weight, is_rewarded
 from .lower_bound import find_lower_bounds
-from .ties import is_ambiguous
+from .ties import is_ambiguous, sign_fits
 
 
 @compiled
 def find_path(
-    lattice: Lattice, window: Window, fits: Array, letters: Letters, open_routes: Array
+    lattice: Lattice,
+    window: Window,
+    edits: Array,
+    fits: Array,
+    letters: Letters,
+    open_routes: Array,
 ) -> bool:
     """Point the cells' heads along a lightest path. Return False if a replay has to decide."""
+    sign_fits(lattice, fits, edits, letters)
     find_lower_bounds(lattice, window, fits, letters, open_routes)
-    if not lattice.replayable:  # For a large lattice, the bound's wider set of edits is the rule.
-        return True
     if is_ambiguous(lattice.cells[window.start].count_signature):
         return False
     return _unattained_cell(lattice, window, fits) == window.end

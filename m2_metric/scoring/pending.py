@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from ..engine.batches import MAX_CELLS, check_size
+from ..engine.driver import MAX_CELLS, check_size
 from ..errors import M2Error
 from ..inputs.m2_format import DELETION
 from ..inputs.m2_text import M2Text

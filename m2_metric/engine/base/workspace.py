@@ -1,6 +1,6 @@
 """The memory that the kernel works in, and the view of it that describes one sentence."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,18 +19,17 @@ ROW = np.dtype(
 DISTANCES = np.dtype([("distance1", "i4"), ("distance2", "i4")])
 OPEN_ROUTE = np.dtype([(name, "i8") for name in ("weight", "head", "count_signature", "keeps")])
 # The lightest known route from the cell to the end: its weight and its first arc.
-CELL = np.dtype(
-    {
-        "weight": ("i8", 0),
-        "count_signature": ("i8", 8),  # in a small lattice
-        "open_weight": ("i8", 8),  # in a large one, in the same bytes
-        "head": ("i4", 16),
-        "fit": ("i4", 20),  # the latest fitting arc that starts here
-        "row": ("i4", 24),
-        "kind": ("i2", 28),
-        "idle_before": ("i2", 30),  # the parity of the idle run before its offers, once known
-    }
-)
+_CELL_FIELDS: Any = {
+    "weight": ("i8", 0),
+    "count_signature": ("i8", 8),  # in a small lattice
+    "open_weight": ("i8", 8),  # in a large one, in the same bytes
+    "head": ("i4", 16),
+    "fit": ("i4", 20),  # the latest fitting arc that starts here
+    "row": ("i4", 24),
+    "kind": ("i2", 28),
+    "idle_before": ("i2", 30),  # the parity of the idle run before its offers, once known
+}
+CELL = np.dtype(_CELL_FIELDS)
 # The arc from the tail under study to the cell. Length 0 means that there is none.
 REACH = np.dtype([("length", "i4"), ("keeps", "i2"), ("accepted", "u1"), ("inserts_first", "?")])
 # An arc that fits one or more gold edits.

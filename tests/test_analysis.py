@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from generate import EASY, block, random_case
 
-from m2_metric import breakdown, compare, score, text_report
+from m2_metric import M2Error, breakdown, compare, html_report, score, text_report
 from m2_metric.analysis.names import short_names
 
 
@@ -39,6 +39,12 @@ def test_the_parts_add_up(variant):
     parts = breakdown(result)
     assert tuple(np.sum(list(parts.by_operation.values()), axis=0)) == result.counts
     assert tuple(np.sum(list(parts.by_type.values()), axis=0)) == result.counts[::2]
+
+
+@pytest.mark.parametrize("view", [breakdown, text_report, html_report])
+def test_the_metrics_dict_is_not_a_result(view):
+    with pytest.raises(M2Error, match=r"expected the result of m2_metric\.score, not \{'precision"):
+        view(score(["x b"], [EASY]).as_dict())
 
 
 @pytest.fixture

@@ -105,6 +105,8 @@ def test_layout_in_light_and_dark(page, predictions, gold, width):
     page.set_content(html_report(compare(systems | {"again": predictions}, gold)))
     page.select_option("#rival", label="idle")
     assert page.evaluate("document.documentElement.scrollWidth") <= width
+    table = page.locator(".breakdown:visible table").first.bounding_box()
+    assert table["x"] + table["width"] <= width - 16
     assert page.locator("#scores tbody th").first.bounding_box()["height"] < 60
     page.locator("li").last.scroll_into_view_if_needed()
     assert page.locator("#chooser").bounding_box()["y"] == 0

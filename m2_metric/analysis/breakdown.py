@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ..scoring.corpus import Counts
 from ..scoring.result import Result
 from .tables import Table, Tabular
-from .verdicts import MISSED, RIGHT, Judged, judged_sentences
+from .verdicts import MISSED, RIGHT, Judged, judged_sentences, require_result
 
 if TYPE_CHECKING:
     import pandas
@@ -102,5 +102,6 @@ class Breakdown(Tabular):
 
 def breakdown(result: Result) -> Breakdown:
     """Recall per gold error type, and all scores per operation, for the chosen annotators."""
+    require_result(result)
     edits = (edit for sentence in judged_sentences(result) for edit in sentence.edits)
     return Breakdown.of(edits, result.options.beta)

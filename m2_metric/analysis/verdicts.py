@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ..errors import M2Error, excerpt
 from ..scoring.corpus import Counts
 from ..scoring.result import Result
 from ..scoring.sentences import SentenceResult, quick_sentences
@@ -27,6 +28,12 @@ class JudgedSentence(NamedTuple):
     annotator: int
     counts: Counts
     edits: list[Judged]  # the system's, and the gold edits that it missed, left to right
+
+
+def require_result(value: object) -> None:
+    """The metric's dict of scores is an easy thing to pass by mistake."""
+    if not isinstance(value, Result):
+        raise M2Error(f"expected the result of m2_metric.score, not {excerpt(value)}")
 
 
 def judged_sentences(result: Result, rows: Sequence[int] | None = None) -> Iterator[JudgedSentence]:

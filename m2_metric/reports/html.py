@@ -11,7 +11,7 @@ from typing import Any
 from ..analysis.breakdown import NO_PRECISION, Breakdown, TypeCounts
 from ..analysis.comparison import Comparison, SystemScore
 from ..analysis.differences import edit_worth
-from ..analysis.verdicts import judged_sentences
+from ..analysis.verdicts import judged_sentences, require_result
 from ..scoring.result import Result
 from ..text import printable
 from .markup import SYMBOLS, pieces, readable_source
@@ -27,6 +27,7 @@ def html_report(scored: Result | Comparison) -> str:
     if isinstance(scored, Comparison):
         comparison = scored
     else:
+        require_result(scored)
         comparison = Comparison((SystemScore("system", scored, None, None),), 0, 0, 0)
     names = [system.name for system in comparison.systems]
     breakdowns, sentences = zip(*(_details(one.result) for one in comparison.systems), strict=True)

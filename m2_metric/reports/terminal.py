@@ -3,7 +3,14 @@
 from ..analysis.comparison import Comparison
 from ..analysis.differences import Differences
 from ..analysis.tables import padded
-from ..analysis.verdicts import MISSED, RIGHT, WRONG, JudgedSentence, judged_sentences
+from ..analysis.verdicts import (
+    MISSED,
+    RIGHT,
+    WRONG,
+    JudgedSentence,
+    judged_sentences,
+    require_result,
+)
 from ..scoring.result import Result
 from ..text import printable
 from .markup import SYMBOLS, Mark, pieces, readable_source
@@ -26,6 +33,7 @@ def text_report(result: Result | Comparison | Differences, *, colour: bool = Fal
             for system in result.systems
         ]
         return "\n\n".join([*systems, str(result)])
+    require_result(result)
     return _edits(result, colour)
 
 

@@ -30,6 +30,9 @@ STYLE = """
 #result p { overflow-wrap: anywhere }
 #result a { color: var(--link-text-color); text-decoration: underline }
 #result iframe { width: 100%; height: 85vh; border: 1px solid var(--border-color-primary) }
+@media (max-width: 42rem) {
+  #result { margin: 0 -2rem; width: calc(100% + 4rem); max-width: none }
+}
 """
 # These run in the browser, since an answer from the server could come after the next result.
 # "stale" also hides a result that was still on its way when an input changed.

@@ -14,6 +14,7 @@ from ..options import Options, ScoringOptions
 from ..scoring.gold import Gold, References, as_gold
 from ..scoring.result import Result
 from ..scoring.scorer import score
+from .comparison_tables import f_name, p_values_against_best, printed_tables
 from .differences import Differences
 from .significance import Interval, bootstrap, holm, middle_95_percent, randomization_p_values
 from .tables import Table, Tabular
@@ -21,8 +22,6 @@ from .tables import Table, Tabular
 if TYPE_CHECKING:
     import pandas
 
-_SIGNIFICANT = 0.05
-_MOST_PAIRS_PRINTED = 15
 _LIKE_SOURCE: ScoringOptions = {"tokenize": "source"}
 
 
@@ -40,10 +39,6 @@ class PairTest(NamedTuple):
     interval: Interval | None  # 95%, for the difference
     p_value: float | None
     holm_p_value: float | None  # corrected for the number of pairs
-
-    def _turned(self) -> "PairTest":
-        interval = self.interval and (0 - self.interval[1], 0 - self.interval[0])  # never -0.0
-        return PairTest(self.second, self.first, -self.difference, interval, *self[4:])
 
 
 @dataclasses.dataclass(frozen=True, repr=False)
@@ -99,7 +94,7 @@ class Comparison(Tabular):
         """A row for each system. For the pairs, there is `pandas.DataFrame(comparison.pairs)`."""
         import pandas
 
-        against_best = self._p_values_against_best()
+        against_best = p_values_against_best(self)
         return pandas.DataFrame(
             {
                 "name": name,
@@ -111,63 +106,12 @@ class Comparison(Tabular):
             for name, result, interval, _ in self.systems
         )
 
-    def system_table(self) -> Table:
-        against_best = self._p_values_against_best()
-        f_scores = [system.result.f_score for system in self.systems]
-        best = [row for row, f_score in enumerate(f_scores) if f_score == max(f_scores)]
-        rows = [
-            [
-                name,
-                result.precision,
-                result.recall,
-                result.f_score,
-                interval and "{:.4f} to {:.4f}".format(*interval),
-                _p_text(against_best.get(name)),
-            ]
-            for name, result, interval, _ in self.systems
-        ]
-        heading = ["system", "P", "R", self._f_name, "95% interval", "p vs best"]
-        table = Table(heading, rows, self._verdict(), best if self.pairs else ())
-        return table.without_empty_columns()
-
-    def pair_table(self, pairs: Sequence[PairTest]) -> Table:
-        """Each row names the higher-scoring system first."""
-        pairs = [pair._turned() if pair.difference < 0 else pair for pair in pairs]
-        rows = [
-            [
-                f"{pair.second} vs {pair.first}",
-                f"{pair.difference:+.4f}",
-                pair.interval and "{:+.4f} to {:+.4f}".format(*pair.interval),
-                _p_text(pair.p_value),
-                _p_text(pair.holm_p_value) if len(self.pairs) > 1 else None,
-            ]
-            for pair in pairs
-        ]
-        heading = ["pair", f"{self._f_name} difference", "95% interval", "p", "Holm p"]
-        return Table(heading, rows, self._method()).without_empty_columns()
-
     def __repr__(self) -> str:
-        name, f_score = self.best.name, self.best.result.f_score
-        return f"<Comparison of {len(self.systems)}: best {name!r}, {self._f_name} {f_score:.4f}>"
+        best = f"{self.best.name!r}, {f_name(self)} {self.best.result.f_score:.4f}"
+        return f"<Comparison of {len(self.systems)}: best {best}>"
 
     def _tables(self) -> list[Table]:
-        tables = [self.system_table()]
-        if len(self.pairs) > _MOST_PAIRS_PRINTED:
-            note = "These pairs are neighbours in rank. The JSON and the HTML report have all."
-            tables.append(self.pair_table(self._neighbours()).with_note(note))
-        elif self.pairs:
-            tables.append(self.pair_table(self.pairs))
-        return [*tables[:-1], tables[-1].with_note(self.signature)]
-
-    def _neighbours(self) -> list[PairTest]:
-        ranking = sorted(self.systems, key=lambda system: -system.result.f_score)
-        by_names = {frozenset(pair[:2]): pair for pair in self.pairs}
-        neighbours = itertools.pairwise(system.name for system in ranking)
-        return [by_names[frozenset(names)] for names in neighbours]
-
-    @property
-    def _f_name(self) -> str:
-        return f"F{self.best.result.options.beta:g}"
+        return printed_tables(self)
 
     def _find(self, system: str | int) -> SystemScore:
         names = [one.name for one in self.systems]
@@ -178,44 +122,6 @@ class Comparison(Tabular):
         if len(names) == 1:
             raise M2Error("differences need two systems, and this comparison has one")
         raise M2Error(f"no system {excerpt(system)}; there are {', '.join(map(excerpt, names))}")
-
-    def _p_values_against_best(self) -> dict[str, float]:
-        best = self.best.name
-        return {
-            pair.first if pair.second == best else pair.second: pair.holm_p_value
-            for pair in self.pairs
-            if best in pair[:2] and pair.holm_p_value is not None
-        }
-
-    def _verdict(self) -> list[str]:
-        p_values = self._p_values_against_best()
-        if not p_values:
-            return []
-        best, p_name = self.best.name, "Holm p" if len(self.pairs) > 1 else "p"
-        if close := [name for name, p_value in p_values.items() if p_value >= _SIGNIFICANT]:
-            others = " or ".join(close)
-            return [f"{best} is not significantly better than {others} ({p_name} 0.05 or more)."]
-        others = "every other system" if len(p_values) > 1 else next(iter(p_values))
-        return [f"{best} is significantly better than {others} ({p_name} below 0.05)."]
-
-    def _method(self) -> list[str]:
-        if not self.trials:
-            return []
-        notes = [
-            "p: the chance of so large a gap between equally good systems (paired randomization)."
-        ]
-        if len(self.pairs) > 1:
-            notes.append(f"Holm p, and p vs best: corrected for testing {len(self.pairs)} pairs.")
-        if len(self.pairs) / (self.trials + 1) >= _SIGNIFICANT:
-            notes.append(f"{self.trials:,} trials are too few for any pair to be significant.")
-        return notes
-
-
-def _p_text(p_value: float | None) -> str | None:
-    """Rounded, but never to zero."""
-    if p_value is None:
-        return None
-    return f"{p_value:.4f}" if p_value >= 0.00005 else "<0.0001"
 
 
 def _merged(fields: Sequence[str]) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 
 from ..analysis.breakdown import NO_PRECISION, Breakdown, TypeCounts
 from ..analysis.comparison import Comparison, SystemScore
+from ..analysis.comparison_tables import pair_table, system_table
 from ..analysis.differences import edit_worth
 from ..analysis.verdicts import judged_sentences, require_result
 from ..scoring.result import Result
@@ -32,7 +33,7 @@ def html_report(scored: Result | Comparison) -> str:
     names = [system.name for system in comparison.systems]
     breakdowns, sentences = zip(*(_details(one.result) for one in comparison.systems), strict=True)
     types = _commonest_types(breakdowns)
-    scores = comparison.system_table()
+    scores = system_table(comparison)
     return Template(_read("page.html")).substitute(
         style=_read("page_style.html"),
         warnings=_warnings(comparison),
@@ -81,7 +82,7 @@ def _warnings(comparison: Comparison) -> str:
 def _pairs(comparison: Comparison) -> str:
     if not comparison.pairs:
         return ""
-    table, count = comparison.pair_table(comparison.pairs), len(comparison.pairs)
+    table, count = pair_table(comparison, comparison.pairs), len(comparison.pairs)
     if count <= _MOST_PAIRS_OPEN:
         return table.html() + table.html_notes()
     folded = f"<details><summary>All {count} pairs</summary>{table.html()}</details>"

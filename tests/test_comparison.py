@@ -59,7 +59,7 @@ def test_each_resample_chooses_its_annotators_again():
 
 
 @pytest.mark.filterwarnings("ignore::m2_metric.M2Warning")
-@pytest.mark.parametrize("options", [{}, {"beta": 0.3}, {"beta": 2}])
+@pytest.mark.parametrize("options", [{}, {"beta": 0.3}, {"beta": 2}, {"matching": "span"}])
 def test_each_pair_is_tested_as_if_every_shuffle_were_scored_afresh(options):
     systems, gold = random_systems(3)
     swaps = np.random.default_rng([0, 0]).integers(2, size=(len(gold), 70), dtype=bool).T

@@ -13,7 +13,8 @@ from m2_metric.options import ScoringOptions
 
 # The library speaks to programmers. Each pattern is tied to its place, to spare a user's own text.
 _REWORDINGS = {
-    r"which column has the references\?": "which column has the corrections?",
+    r"(?<= the )references(?=\? The columns| are all empty$|: expected)": "corrections",
+    r"are the arguments swapped\?$": "are Predictions and Gold swapped?",
     r"^several files of references.*": "Gold: several files of corrections need Sources too",
     r"use m2-metric score, or tokenize=.*": "set Tokenize to “automatic”",
     r", not (None|\[None(, None)*\])$": ", but this is empty",

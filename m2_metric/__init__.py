@@ -16,6 +16,7 @@ from .reports.html import html_report
 from .reports.terminal import text_report
 from .scoring.corpus import Counts
 from .scoring.edits import Edit, GoldEdit
+from .scoring.extraction import extract_edits
 from .scoring.gold import Gold
 from .scoring.result import Result
 from .scoring.scorer import SentenceScores, score, sentence_scores
@@ -48,6 +49,7 @@ __all__ = [
     "SystemScore",
     "breakdown",
     "compare",
+    "extract_edits",
     "html_report",
     "load_m2_dataset",
     "make_compute_metrics",

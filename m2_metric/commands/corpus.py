@@ -13,8 +13,7 @@ from ..inputs.columns import ColumnError
 from ..inputs.corpus_files import M2File, ParallelText, read_predictions, read_references
 from ..inputs.files import InputFile, name_of
 from ..inputs.tables import is_table
-from ..scoring.gold import Gold
-from ..scoring.gold_files import gold_from
+from ..scoring.gold import Gold, gold_from
 from .output import check_paths
 
 _COLUMN_FLAGS = {

@@ -9,7 +9,7 @@ from ..inputs.corrections import corrected
 from ..inputs.files import name_of
 from ..inputs.m2_text import M2Text
 from ..integrations.space import write_space
-from ..scoring.gold_files import gold_from
+from ..scoring.gold import gold_from
 from ..scoring.scorer import sentence_scores
 from ..text import printable
 from .common import scoring_options, tell
@@ -55,7 +55,7 @@ def text(arguments: Namespace) -> None:
     check_paths([arguments.gold], arguments.output)
     annotator, lines = arguments.annotator, []
     annotators: set[int] = set()
-    for tokens, edits in M2Text.from_file(arguments.gold).parsed():
+    for tokens, edits in M2Text.from_file(arguments.gold)._parsed():
         annotators.update(edits)
         lines.append(corrected(tokens, edits.get(annotator, [])))
     if annotator is not None and annotator not in annotators:

@@ -1,6 +1,6 @@
 """Choose for each sentence the annotator who does most for the corpus's running F-score."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,6 +9,17 @@ from .records import AnnotatorCounts
 
 Edits = tuple[float, float, float]  # correct, proposed, gold
 Merit = tuple[float, float, float]  # of an annotator: the running F, then the tie-breaks
+
+_MORE_THAN_ANY_GAP = 2.0**22  # between two annotators' numbers of edits in a sentence
+
+
+class Weighing(NamedTuple):
+    beta_squared: float
+    as_errant: bool
+
+
+def _weighing(counts: AnnotatorCounts, beta: float) -> Weighing:
+    return Weighing(beta * beta, counts.matches_spans)
 
 
 def choose_annotators(
@@ -20,22 +31,22 @@ def choose_annotators(
     """
     totals = np.zeros((corpora.shape[1], 3), np.int64)
     chosen = np.empty(len(outcomes.starts) - 1, np.int64)
-    _choose(outcomes.records, outcomes.starts, corpora, beta * beta, totals, chosen)
+    _choose(outcomes.records, outcomes.starts, corpora, _weighing(outcomes, beta), totals, chosen)
     return totals, chosen
 
 
 @entry_point
 def _choose(
-    records: Array, starts: Array, corpora: Array, beta_squared: float, totals: Array, chosen: Array
+    records: Array, starts: Array, corpora: Array, weighing: Weighing, totals: Array, chosen: Array
 ) -> None:
     for place in range(corpora.shape[0]):
         for corpus in range(corpora.shape[1]):
             hypothesis, total = unsigned(corpora[place, corpus]), totals[corpus]
             best, end = starts[hypothesis], starts[hypothesis + unsigned(1)]
             if end - best > 1:
-                best_merit = _merit(_plus(total, records[unsigned(best)]), beta_squared)
+                best_merit = _merit(_plus(total, records[unsigned(best)]), weighing)
                 for outcome in range(best + 1, end):
-                    merit = _merit(_plus(total, records[unsigned(outcome)]), beta_squared)
+                    merit = _merit(_plus(total, records[unsigned(outcome)]), weighing)
                     if _exceeds(merit, best_merit):
                         best, best_merit = outcome, merit
             chosen[hypothesis], record = best, records[unsigned(best)]
@@ -58,7 +69,9 @@ def mixed_totals(
     same sentence at the same time, so the processor can do several in one instruction.
     """
     totals, best = np.zeros((2, 3, mixes.shape[1]))
-    _choose_in_mixes(first.records, second.records, first.starts, mixes, beta * beta, totals, best)
+    _choose_in_mixes(
+        first.records, second.records, first.starts, mixes, _weighing(first, beta), totals, best
+    )
     return totals.T
 
 
@@ -68,7 +81,7 @@ def _choose_in_mixes(
     second: Array,
     starts: Array,
     mixes: Array,
-    beta_squared: float,
+    weighing: Weighing,
     totals: Array,
     best: Array,
 ) -> None:
@@ -85,7 +98,7 @@ def _choose_in_mixes(
             for mix in range(len(takes_second)):
                 rival = _added(totals, mix, other if takes_second[mix] else one)
                 held = best[0, mix], best[1, mix], best[2, mix]
-                wins = _exceeds(_merit(rival, beta_squared), _merit(held, beta_squared))
+                wins = _exceeds(_merit(rival, weighing), _merit(held, weighing))
                 _store(best, mix, rival if wins else held)
 
         for mix in range(len(takes_second)):
@@ -108,10 +121,13 @@ def _store(totals: Array, mix: int, edits: Edits) -> None:
 
 
 @compiled
-def _merit(total: Edits, beta_squared: float) -> Merit:
+def _merit(total: Edits, weighing: Weighing) -> Merit:
     correct, proposed, gold = total
-    divisor = beta_squared * gold + proposed
-    return (1 + beta_squared) * correct / divisor if divisor else 1.0, correct, -divisor
+    divisor = weighing.beta_squared * gold + proposed
+    f_score = (1 + weighing.beta_squared) * correct / divisor if divisor else 1.0
+    if weighing.as_errant:  # F to four places; then the fewest wrong; then the fewest missed
+        return np.rint(10_000 * f_score), correct, -(proposed * _MORE_THAN_ANY_GAP + gold)
+    return f_score, correct, -divisor
 
 
 @compiled

@@ -1,8 +1,8 @@
 """Run a kernel over any number of hypotheses, in batches of bounded size."""
 
 import itertools
-from collections.abc import Sequence
-from typing import Literal
+from collections.abc import Callable, Sequence
+from typing import Any, Literal
 
 import numpy as np
 
@@ -18,9 +18,14 @@ from .encoded_gold import EncodedGold
 from .kernel import Rules, score_batch
 from .records import COUNTS_RECORD, EDIT_RECORD, PROGRESS, AnnotatorCounts
 from .rules.sentence import Letters
+from .spans.alignment import allocate_for_spans
+from .spans.kernel import match_spans
+from .spans.words import lexicon
 from .vocabulary import lowered_letters, token_ids
 
 WantedEdits = Literal["nus", "any"]  # "any" add up to the counts, and need no replay
+# A kernel, its settings, and what makes its workspace.
+_Method = tuple[Callable[..., None], Any, Callable[[int, Array], Any]]
 
 REPLAY_LIMIT = 3000
 MAX_TOKENS = 1_000_000
@@ -64,9 +69,12 @@ def count_edits(
         max_keeps=int(min(options.max_unchanged_words, MAX_TOKENS)),
         shifted_spans=options.variant == "nus-3.2",
         credit_once=options.variant == "standard",
-        nus_edits=edits == "nus",
+        nus_edits=edits == "nus" and not options.matches_spans,
         replay_limit=replay_limit,
     )
+    method: _Method = score_batch, rules, allocate
+    if options.matches_spans:
+        method = match_spans, lexicon(), allocate_for_spans
     starts = starts_of(lengths_of(gold.arrays.annotation_starts, sentences))
     records = np.zeros(starts[-1], COUNTS_RECORD)
     cuts = _batch_bounds(work * _REPLAY_FACTOR if rules.nus_edits else work)
@@ -80,11 +88,11 @@ def count_edits(
             hypotheses[first:end],
             Ragged(records, starts[first : end + 1]),
             progress[number : number + 1],
-            with_letters=options.ignore_whitespace_casing,
+            with_letters=options.ignore_whitespace_casing or options.matches_spans,
             with_edits=edits is not None,
         )
         try:
-            _finish(gold, batch, rules)
+            _finish(gold, batch, method)
         except MemoryError:
             row = first + progress["hypotheses"][number]
             raise M2Error(
@@ -138,15 +146,16 @@ def _make_batch(
     return Batch(sentences, ids, letters, starts_of(source_lengths), counts, edits, progress)
 
 
-def _finish(gold: EncodedGold, batch: Batch, rules: Rules) -> None:
+def _finish(gold: EncodedGold, batch: Batch, method: _Method) -> None:
+    kernel, settings, make_workspace = method
     rows = lengths_of(batch.source_token_starts) + 1
     columns = lengths_of(batch.hypotheses.starts) + 1
     tokens = int((rows + columns).max())
     capacity = first_capacity(tokens, int((rows * columns).max()))
     workspace, progress = None, batch.progress[0]
     while progress["hypotheses"] < len(rows) and not progress["abandoned"]:
-        workspace = workspace or allocate(tokens, capacity)
+        workspace = workspace or make_workspace(tokens, capacity)
         try:
-            score_batch(gold.arrays, batch, rules, workspace)
+            kernel(gold.arrays, batch, settings, workspace)
         except OutOfCapacityError:
             workspace = None  # freed before the larger one is made

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..inputs.m2_format import Block, RawEdit, tidied
+from ..inputs.m2_format import UNCORRECTED, Block, RawEdit, tidied
 from .base.jit import Array
 from .base.ragged import Ragged, lengths_of, ranges, starts_of
 from .vocabulary import Vocabulary, index_words, lowered_letters
 
 GOLD_EDIT = np.dtype(
-    [(name, "i4") for name in ("start", "end", "first_correction", "end_correction")]
+    [(name, "i4") for name in ("start", "end", "first_correction", "end_correction", "uncorrected")]
 )
 
 _NEVER_MATCHES = (-2,)
@@ -76,7 +76,7 @@ def encode_gold(blocks: Iterable[Block], *, tidy: bool) -> EncodedGold:
     words: defaultdict[str, int] = defaultdict(itertools.count().__next__)
     choices: defaultdict[tuple[str, ...], int] = defaultdict(itertools.count().__next__)
     sources: list[int] = []
-    edits: list[int] = []  # start, end and the number of its choice of corrections
+    edits: list[int] = []  # four numbers for each, as they are unpacked below
     source_starts, annotation_starts, edit_starts = (array("q", [0]) for _ in range(3))
     annotators, untidy = array("q"), []
 
@@ -87,16 +87,16 @@ def encode_gold(blocks: Iterable[Block], *, tidy: bool) -> EncodedGold:
             if _may_be_untidy(own_edits) and (tidy_edits := tidied(own_edits)) != own_edits:
                 untidy.append(len(annotators))
                 own_edits = tidy_edits if tidy else own_edits
-            for start, end, texts, _ in own_edits:
-                edits += start, end, choices[texts]
+            for start, end, texts, error_type in own_edits:
+                edits += start, end, choices[texts], error_type == UNCORRECTED
             annotators.append(annotator)
-            edit_starts.append(len(edits) // 3)
+            edit_starts.append(len(edits) // 4)
         annotation_starts.append(len(annotators))
 
-    starts, ends, choice = _as_ids(edits).reshape(-1, 3).T
+    starts, ends, choice, uncorrected = _as_ids(edits).reshape(-1, 4).T
     bounds = starts_of(_as_ids(list(map(len, choices))))
     records = np.empty(len(choice), GOLD_EDIT)
-    records["start"], records["end"] = starts, ends
+    records["start"], records["end"], records["uncorrected"] = starts, ends, uncorrected
     records["first_correction"], records["end_correction"] = bounds[choice], bounds[choice + 1]
     arrays = GoldArrays(
         Ragged(_as_ids(sources), np.asarray(source_starts)),

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .base.jit import NONE, Array, compiled, entry_point
+from .base.jit import NONE, Array, compiled, entry_point, unsigned
 from .base.ragged import Ragged, starts_of
 from .rules.sentence import same
 
@@ -63,12 +63,13 @@ def _look_up(
         id_starts[text] = count
         end = starts[text]
         while end < starts[text + 1]:
-            start, code = end, 0
+            start = end
             while not _IS_SPACE[min(letters[end], _LAST_SPACE + 1)]:
-                code = code * 1_000_003 + letters[end]
                 end += 1
             if end > start:
-                slot = _slot_of(vocabulary, code, letters, start, end - start)
+                slot = slot_of(
+                    vocabulary, hash_of(letters, start, end), letters, start, end - start
+                )
                 if add:
                     vocabulary.slots[slot] = count
                 ids[count] = vocabulary.slots[slot]
@@ -78,7 +79,15 @@ def _look_up(
 
 
 @compiled
-def _slot_of(vocabulary: Vocabulary, code: int, letters: Array, start: int, length: int) -> int:
+def hash_of(letters: Array, start: int, end: int) -> int:
+    code = 0
+    for place in range(start, end):
+        code = code * 1_000_003 + letters[unsigned(place)]
+    return code
+
+
+@compiled
+def slot_of(vocabulary: Vocabulary, code: int, letters: Array, start: int, length: int) -> int:
     """The slot that holds this token, or else the empty one where it belongs."""
     words, starts, slots = vocabulary
     slot = code * 0x2545F4914F6CDD1D >> 32

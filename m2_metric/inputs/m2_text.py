@@ -49,7 +49,7 @@ class M2Text(Sequence[str]):
             return [block.strip() for block in self._blocks[index]]
         return self._blocks[index].strip()
 
-    def parsed(self) -> Iterator[Block]:
+    def _parsed(self) -> Iterator[Block]:
         for index, block in enumerate(self._blocks):
             try:
                 yield parse_block(block)

@@ -23,7 +23,7 @@ def load_m2_dataset(path: FilePath | Mapping[str, FilePath]) -> "Dataset | Datas
         return DatasetDict({split: load_m2_dataset(file) for split, file in path.items()})
     text = M2Text.from_file(path)
     sources, targets = [], []
-    for tokens, edits in text.parsed():
+    for tokens, edits in text._parsed():
         sources.append(" ".join(tokens))
         targets.append([corrected(tokens, own) for own in edits.values()])
     return Dataset.from_dict(

@@ -43,13 +43,14 @@ def _common_prefix(left: list[str], right: list[str]) -> int:
 
 
 def edits_from(
-    proposals: Iterable[Sequence[int]], source: list[str], hypothesis: list[str]
+    records: Iterable[Sequence[int]], source: list[str], hypothesis: list[str], *, merge: bool
 ) -> list[Edit]:
-    """Spell out the kernel's proposal records for one path."""
-    edits: dict[tuple[int, int], Edit] = {}
-    for start, end, row, last_row, column, last_column, gold_edit in proposals:
-        matches = edits[row, column].matches if (row, column) in edits else ()
-        edits[row, column] = Edit(
+    """Spell out the kernel's records for one path. With `merge`, an edit gathers its credits."""
+    edits: dict[tuple[int, ...], Edit] = {}
+    for start, end, row, last_row, column, last_column, gold_edit in records:
+        key = (row, column) if merge else (row, column, gold_edit)
+        matches = edits[key].matches if key in edits else ()
+        edits[key] = Edit(
             start,
             end,
             " ".join(source[row:last_row]),

@@ -6,16 +6,17 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ..engine.encoded_gold import EncodedGold, encode_gold
-from ..errors import M2Error, warn
+from ..errors import M2Error, error_prefix, warn
+from ..inputs.corpus_files import M2File, ParallelText
 from ..inputs.files import with_line_feeds
 from ..inputs.m2_format import only_annotators
 from ..inputs.m2_text import M2Text
 from ..inputs.references import Corrections, ReferenceRows, as_pairs, as_references
 from ..inputs.rows import Sentences, as_list
 from ..options import Matching, Tokenize
-from .from_parallel import SPLIT_AT_MARKS, Pairs
+from .from_parallel.pairs import SPLIT_AT_MARKS, Pairs
+from .input_warnings.wrappings import instruction_in_sources
 from .tokenizing.like_source import SourceTokenizer
-from .wrappings import instruction_in_sources
 
 _CACHED_GOLDS = 8
 _CACHED_CHARACTERS = 20_000_000  # in one gold
@@ -35,7 +36,7 @@ class Gold(M2Text):
         super().__init__(blocks, file_name, first_line)
         if not self._blocks:
             raise M2Error("references: empty, there are no sentences")
-        self._tidy = encode_gold(self.parsed(), tidy=True)
+        self._tidy = encode_gold(self._parsed(), tidy=True)
 
     @classmethod
     def from_parallel(cls, sources: Sentences, corrections: Corrections) -> "Gold":
@@ -101,7 +102,7 @@ class Gold(M2Text):
 
     @functools.cached_property
     def _as_written(self) -> EncodedGold:
-        return encode_gold(self.parsed(), tidy=False)
+        return encode_gold(self._parsed(), tidy=False)
 
     @functools.cached_property
     def _sources(self) -> tuple[str, ...]:
@@ -117,6 +118,14 @@ class Gold(M2Text):
 
 
 References = Gold | Corrections
+
+
+def gold_from(references: M2File | ParallelText) -> Gold:
+    """A Gold for what the file readers found."""
+    if isinstance(references, M2File):
+        return Gold.from_text(references.text, references.name)
+    with error_prefix(references.name):
+        return Gold.from_parallel(references.sources, references.corrections)
 
 
 def as_gold(references: References, sources: Sentences | None = None) -> Gold:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..engine.base.jit import Array
 from ..options import Options, Tokenize
-from .from_parallel import Pairs
+from .from_parallel.pairs import Pairs
 from .gold import Gold, derived
 from .tokenizing.at_marks import split_at_marks
 from .tokenizing.detection import first_raw_row, looks_raw, may_be_raw

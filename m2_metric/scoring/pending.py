@@ -31,7 +31,7 @@ def checked_rows(
     places = [None] * len(texts) if indices is None else as_indices(indices)
     check_counts(len(texts), len(places), ("predictions", "indices"))
     if given.sources is None:
-        lengths = [len(block.tokens) for block in M2Text(given.rows).parsed()]
+        lengths = [len(block.tokens) for block in M2Text(given.rows)._parsed()]
     else:
         lengths = [len(source.split()) for source in given.sources]
         corrections = map(" ".join, given.rows)

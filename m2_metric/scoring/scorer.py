@@ -16,7 +16,8 @@ from ..options import Matching, Options, ScoringOptions, Tokenize, Variant
 from .corpus import Counts
 from .gold import References, prepare
 from .hypotheses import tokenize_corpus, tokenize_lines
-from .input_warnings import Scored, warn_of_input
+from .input_warnings.checks import warn_of_input
+from .input_warnings.scored import Scored
 from .result import Result
 from .reward import rewards
 

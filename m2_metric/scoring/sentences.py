@@ -50,6 +50,8 @@ class _Page:
             options,
             edits=self._wanted,
         )
+        if self._wanted == "any":  # Rule 9's spans would show an edit in the wrong place.
+            found.edits[["start", "end"]] = found.edits[["row", "last_row"]]
         records = iter(found.edits.tolist())
         paths = [list(itertools.islice(records, n)) for n in found.records["edits"].tolist()]
         bounds = itertools.pairwise(found.starts.tolist())
@@ -102,7 +104,8 @@ class SentenceResult:
     def edits_for(self, annotator: int) -> list[Edit]:
         self._check(annotator)
         records = self._page.edit_records[self.index][list(self._block.edits).index(annotator)]
-        return edits_from(records, self.source, self.hypothesis) if records else []
+        merge = not self._scored.options.matches_spans
+        return edits_from(records, self.source, self.hypothesis, merge=merge) if records else []
 
     def gold_edits_for(self, annotator: int) -> list[GoldEdit]:
         self._check(annotator)

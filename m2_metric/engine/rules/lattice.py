@@ -89,9 +89,9 @@ def build_lattice(source: Array, hypothesis: Array, workspace: Workspace) -> tup
     """
     rows, steps, last_row = workspace.rows, workspace.steps, len(source)
     table, capacity = workspace.table, workspace.capacity[0]
-    prefix = _forced_keeps(source[::1], hypothesis[::1])  # strided, to share one compilation
+    prefix = forced_keeps(source[::1], hypothesis[::1])  # strided, to share one compilation
     source, hypothesis = source[prefix:], hypothesis[prefix:]
-    suffix = _forced_keeps(source[::-1], hypothesis[::-1])
+    suffix = forced_keeps(source[::-1], hypothesis[::-1])
     n, m = len(source) - suffix, len(hypothesis) - suffix
 
     # An alignment that strays `slack` diagonals pays 2 * slack for it, so a band is enough.
@@ -124,7 +124,7 @@ def build_lattice(source: Array, hypothesis: Array, workspace: Workspace) -> tup
 
 
 @compiled
-def _forced_keeps(source: Array, hypothesis: Array) -> int:
+def forced_keeps(source: Array, hypothesis: Array) -> int:
     """The length of a common prefix that every optimal alignment keeps in place.
 
     A prefix can slide only if its last token comes again, so it is cut back until that is not so.

@@ -11,6 +11,7 @@ _SAMPLE_SIZE = 64
 _GOLDEN_RATIO = (5**0.5 - 1) / 2
 # Under 1% of the lines of a tokenized corpus look raw, and 25% must count as raw.
 _RAW_SHARE = 1 / 10
+_OTHER_TOKENIZER_SHARE = 1 / 100
 
 # Each branch looks behind a mark that is already found, which is far quicker than looking ahead.
 _GLUED_MARK = re.compile(
@@ -39,6 +40,23 @@ def first_raw_row(texts: Sequence[str], source_of: Callable[[int], str]) -> int 
     rows = sample(len(texts))
     raw = [row for row in rows if may_be_raw(texts[row]) and looks_raw(texts[row], source_of(row))]
     return raw[0] if len(raw) > _RAW_SHARE * len(rows) else None
+
+
+def is_raw(texts: Sequence[str], sources: Sequence[str] | None = None) -> bool:
+    return first_raw_row(texts, sources.__getitem__ if sources else lambda _: "") is not None
+
+
+def differ_on_compounds(texts: Sequence[str], sources: Sequence[str]) -> bool:
+    """Whether two tokenizers were at work, of which only one makes "well - known"."""
+
+    def parts(one: str, other: str) -> bool:
+        return " - " in one and any(
+            word.replace("-", " - ") in one for word in other.split() if "-" in word[1:-1]
+        )
+
+    pairs = zip(texts, sources, strict=True)
+    lines = sum(parts(text, source) or parts(source, text) for text, source in pairs if "-" in text)
+    return lines > _OTHER_TOKENIZER_SHARE * len(texts)
 
 
 def may_be_raw(text: str) -> bool:

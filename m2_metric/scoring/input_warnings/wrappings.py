@@ -5,9 +5,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ..engine.encoded_gold import EncodedGold
-from ..errors import excerpt
-from .tokenizing.detection import sample
+from ...engine.encoded_gold import EncodedGold
+from ...errors import excerpt
+from ..tokenizing.detection import sample
 
 FEWEST_LINES = 5  # Fewer could look alike by chance.
 

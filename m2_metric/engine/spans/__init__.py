@@ -1,0 +1,1 @@
+"""Span matching: cut a hypothesis into edits without the gold, then compare them exactly."""

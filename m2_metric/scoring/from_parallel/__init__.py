@@ -1,0 +1,1 @@
+"""Gold from plain sources and corrections."""

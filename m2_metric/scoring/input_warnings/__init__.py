@@ -1,0 +1,1 @@
+"""Warnings about input that scores without error but is probably not what its owner meant."""

@@ -7,13 +7,17 @@ from collections.abc import Mapping
 from .scripts import has_unspaced, is_mark
 
 _LONGEST_WORD = 6
-_LONGEST_NEW_WORD = 2
-_CONTEXTS = ((2, 2), (2, 1), (1, 2), (1, 1))  # characters before and after a gap, widest first
+# What a word that no source has costs, by its length, in words that occur once. Two
+# characters is the commonest length. A longer one pays for each.
+_NEW_WORD_COSTS = {1: 1.1, 2: 1.6}
+_CONTEXTS = ((2, 2), (1, 1))  # characters before and after a gap, widest first
 
 
 def segment(words: list[str], source: list[str], counts: Mapping[str, int]) -> list[str]:
     """Keep the source's choices where the text is unchanged, and take the likeliest elsewhere."""
     text = "".join(words)
+    if len(words) == 1 and text == "".join(source):
+        return source
     choices = _choices_of(source)
     spaces = set(itertools.accumulate(map(len, words)))
     tokens: list[str] = []
@@ -65,9 +69,11 @@ def _likeliest_words(
         offers = []
         for last in range(first + 1, min(first + _LONGEST_WORD + 1, len(gaps))):
             word = text[gaps[first] : gaps[last]]
-            if word in counts or last == first + 1 or len(word) <= _LONGEST_NEW_WORD:
-                cost = word_cost - math.log(counts.get(word, 0.1))
-                offers.append((round(cost + best[last][0], 6), -last))  # Ties go to a longer word.
+            if word in counts:
+                cost = word_cost - math.log(counts[word])
+            else:
+                cost = word_cost * _NEW_WORD_COSTS.get(len(word), 1.1 * len(word))
+            offers.append((round(cost + best[last][0], 6), -last))  # Ties go to a longer word.
         cost, last = min(offers)
         best[first] = cost, -last
     words, first = [], 0

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from .base.jit import Array, compiled
 from .base.ragged import Ragged
-from .encoded_gold import GoldArrays
 from .rules.sentence import Letters
+from .text.scanner import GoldArrays
 
 WORK_PER_CALL = 1 << 23  # cells and arcs; Python can act on Ctrl-C only between calls
 

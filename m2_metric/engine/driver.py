@@ -14,14 +14,14 @@ from .base.ragged import Ragged, lengths_of, starts_of, take
 from .base.threads import map_on_threads
 from .base.workspace import OutOfCapacityError, allocate, first_capacity
 from .batch import Batch
-from .encoded_gold import EncodedGold
 from .kernel import Rules, score_batch
 from .records import COUNTS_RECORD, EDIT_RECORD, PROGRESS, AnnotatorCounts
 from .rules.sentence import Letters
 from .spans.alignment import allocate_for_spans
 from .spans.kernel import match_spans
 from .spans.words import lexicon
-from .vocabulary import lowered_letters, token_ids
+from .text.encoded_gold import EncodedGold
+from .text.vocabulary import lowered_letters, token_ids
 
 WantedEdits = Literal["nus", "any"]  # "any" add up to the counts, and need no replay
 # A kernel, its settings, and what makes its workspace.

@@ -3,16 +3,17 @@
 from typing import Any, NamedTuple
 
 from .base.jit import NONE, compiled, entry_point
+from .base.ragged import same
 from .base.workspace import Lattice, Workspace
 from .batch import WORK_PER_CALL, Batch, Task, next_task
-from .encoded_gold import GoldArrays
 from .rules.counts import count_path
 from .rules.fits import find_fits, forget_fits
 from .rules.lattice import Window, build_lattice, changed_part
-from .rules.sentence import Annotation, same
+from .rules.sentence import Annotation
 from .search.large import find_large_path
 from .search.path import find_path
 from .search.replay import list_arcs, replay_bellman_ford
+from .text.scanner import GoldArrays
 
 
 class Rules(NamedTuple):

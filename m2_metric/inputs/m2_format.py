@@ -123,10 +123,23 @@ def _is_a_line(line: str) -> bool:
 
 
 def a_line(edit: RawEdit, annotator: int, comment: str = DELETION) -> str:
-    start, end, (text,), error_type = edit
-    # Readers trim these spaces, which keep a "|" apart from the field separator.
-    field = f" {text} " if "|" in (text[:1], text[-1:]) else text or DELETION
+    start, end, texts, error_type = edit
+    # Readers trim these spaces, which keep a text apart from the format's own notation.
+    field = "||".join(
+        [
+            f" {text} " if text == DELETION or "|" in (text[:1], text[-1:]) else text or DELETION
+            for text in texts
+        ]
+    )
     return f"A {start} {end}|||{error_type}|||{field}|||REQUIRED|||{comment}|||{annotator}"
+
+
+def usual_form(tokens: list[str], edits: dict[int, list[RawEdit]]) -> str:
+    """A block that reads back as these tokens and edits."""
+    lines = [
+        a_line(edit, annotator) for annotator, own in edits.items() for edit in own or [NO_EDIT]
+    ]
+    return "\n".join([" ".join(["S", *tokens]), *lines])
 
 
 def tidied(edits: list[RawEdit]) -> list[RawEdit]:

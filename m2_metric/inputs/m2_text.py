@@ -50,11 +50,13 @@ class M2Text(Sequence[str]):
         return self._blocks[index].strip()
 
     def _parsed(self) -> Iterator[Block]:
-        for index, block in enumerate(self._blocks):
-            try:
-                yield parse_block(block)
-            except BlockError as error:
-                raise M2Error(f"{self._place(index, error.line_offset)}: {error}") from None
+        return map(self._parse, range(len(self)))
+
+    def _parse(self, index: int) -> Block:
+        try:
+            return parse_block(self._blocks[index])
+        except BlockError as error:
+            raise M2Error(f"{self._place(index, error.line_offset)}: {error}") from None
 
     def _place(self, index: int, line_offset: int = 0) -> str:
         """Where a line of a block is, in the terms that the user knows."""

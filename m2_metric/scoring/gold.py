@@ -5,7 +5,7 @@ import hashlib
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ..engine.encoded_gold import EncodedGold, encode_gold
+from ..engine.text.encoded_gold import EncodedGold, encode_gold
 from ..errors import M2Error, error_prefix, warn
 from ..inputs.corpus_files import M2File, ParallelText
 from ..inputs.files import with_line_feeds
@@ -36,7 +36,7 @@ class Gold(M2Text):
         super().__init__(blocks, file_name, first_line)
         if not self._blocks:
             raise M2Error("references: empty, there are no sentences")
-        self._tidy = encode_gold(self._parsed(), tidy=True)
+        self._tidy = encode_gold(self, tidy=True)
 
     @classmethod
     def from_parallel(cls, sources: Sentences, corrections: Corrections) -> "Gold":
@@ -102,7 +102,7 @@ class Gold(M2Text):
 
     @functools.cached_property
     def _as_written(self) -> EncodedGold:
-        return encode_gold(self._parsed(), tidy=False)
+        return encode_gold(self, tidy=False)
 
     @functools.cached_property
     def _sources(self) -> tuple[str, ...]:

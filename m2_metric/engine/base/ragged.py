@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .jit import Array
+from .jit import Array, compiled
 
 
 class Ragged(NamedTuple):
@@ -12,6 +12,14 @@ class Ragged(NamedTuple):
 
     values: Array
     starts: Array
+
+
+@compiled
+def same(left: Array, left_start: int, right: Array, right_start: int, length: int) -> bool:
+    for index in range(length):  # noqa: SIM110 - Numba has no generator expressions
+        if left[left_start + index] != right[right_start + index]:
+            return False
+    return True
 
 
 def starts_of(lengths: Array) -> Array:

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from ..base.jit import NONE, Array, compiled
-from ..base.ragged import Ragged
+from ..base.ragged import Ragged, same
 from ..base.workspace import Lattice
 from .lattice import column_of
 
@@ -22,14 +22,6 @@ class Letters(NamedTuple):
 
     source: Ragged
     hypothesis: Ragged
-
-
-@compiled
-def same(left: Array, left_start: int, right: Array, right_start: int, length: int) -> bool:
-    for index in range(length):  # noqa: SIM110 - Numba has no generator expressions
-        if left[left_start + index] != right[right_start + index]:
-            return False
-    return True
 
 
 @compiled

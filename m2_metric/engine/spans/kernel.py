@@ -4,9 +4,9 @@ from typing import Any
 
 from ..base.jit import NONE, Array, compiled, entry_point
 from ..batch import WORK_PER_CALL, Batch, Task, next_task
-from ..encoded_gold import GoldArrays
 from ..rules.lattice import forced_keeps
 from ..rules.sentence import Annotation, spells
+from ..text.scanner import GoldArrays
 from .alignment import KEEP, SpanWorkspace, align
 from .cutting import CUT, cut_edits
 from .words import Lexicon, Text, describe

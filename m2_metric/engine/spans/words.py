@@ -8,7 +8,7 @@ import numpy as np
 
 from ..base.jit import NONE, Array, compiled, unsigned
 from ..base.ragged import Ragged
-from ..vocabulary import Vocabulary, hash_of, index_words, slot_of
+from ..text.vocabulary import Vocabulary, index_words, next_hash, slot_of
 
 CONTENT, MARK, AUXILIARY, DETERMINER, PREPOSITION, PRONOUN, POSSESSIVE = range(7)
 _ENGLISH = {
@@ -53,8 +53,10 @@ def describe(ids: Array, letters: Ragged, first: int, lexicon: Lexicon, words: A
     for index in range(len(words) - 1):
         word = words[index]
         start, end = letters.starts[first + index], letters.starts[first + index + 1]
-        code = hash_of(letters.values, start, end)
-        slot = slot_of(lexicon.function_words, code, letters.values, start, end - start)
+        code = 0
+        for place in range(start, end):
+            code = next_hash(code, letters.values[place])
+        slot = slot_of(lexicon.function_words, code, letters.values[start:end])
         known = lexicon.function_words.slots[slot]
         word.kind = MARK if known == NONE else lexicon.kinds[known]
         for place in range(start, end):

@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ...engine.driver import count_edits
-from ...engine.encoded_gold import EncodedGold, encode_gold
 from ...engine.records import AnnotatorCounts
-from ...inputs.m2_format import Block, RawEdit
+from ...engine.text.encoded_gold import EncodedGold, encode_gold
+from ...inputs.m2_format import RawEdit, usual_form
+from ...inputs.m2_text import M2Text
 from ...options import Options
 
 
@@ -36,7 +37,7 @@ class Pair(NamedTuple):
 
 def extract(sources: Sequence[str], sentences: Sequence[int], corrections: list[str]) -> list[Pair]:
     """Align each correction with the source in its row of `sentences`. No gold has a say."""
-    bare = encode_gold((Block(source.split(), {0: []}) for source in sources), tidy=True)
+    bare = encode_gold(M2Text([usual_form(source.split(), {}) for source in sources]), tidy=True)
     rows = np.array(sentences, np.int64)
     found = count_edits(bare, rows, corrections, Options(matching="span"), edits="any")
     return list(map(Pair, map(sources.__getitem__, sentences), corrections, _changes(found)))
@@ -98,7 +99,8 @@ _REPAIRS: Sequence[Callable[[list[Pair]], list[list[Change]]]] = (
 
 
 def _own_gold(pairs: list[Pair]) -> EncodedGold:
-    return encode_gold((Block(pair.source.split(), {0: pair.edits()}) for pair in pairs), tidy=True)
+    blocks = [usual_form(pair.source.split(), {0: pair.edits()}) for pair in pairs]
+    return encode_gold(M2Text(blocks), tidy=True)
 
 
 def _corrections(pairs: list[Pair]) -> list[str]:

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...errors import M2Error, excerpt
-from ...inputs.m2_format import DELETION, NO_EDIT, RawEdit, a_line
+from ...inputs.m2_format import DELETION, NO_EDIT, a_line
 from ...options import Matching, Tokenize
 from ..tokenizing.at_marks import split_at_marks
 from ..tokenizing.detection import differ_on_compounds, is_raw, sample
 from ..tokenizing.scripts import has_unspaced, split_characters
-from .changes import extract, make_creditable
+from .changes import Pair, extract, make_creditable
 
 # The comment on A lines by which a reader knows to tokenize predictions in the same way.
 SPLIT_AT_MARKS = "split-at-marks"
@@ -55,14 +55,17 @@ class Pairs:
         sentences, annotators, targets = map(list, zip(*entries, strict=True))
         texts, targets = tokenized(self.sources, tokenize), tokenized(targets, tokenize)
         pairs = extract(texts, sentences, targets)
+        for sentence, pair in zip(sentences, pairs, strict=True):
+            if "||" in pair.correction or DELETION in pair.correction:
+                _check_writable(pair, sentence)
         if matching == "maxmatch":
             make_creditable(pairs)
 
         comment = SPLIT_AT_MARKS if tokenize == "source" else DELETION
         blocks = [[" ".join(["S", *text.split()]).ljust(2)] for text in texts]
         for sentence, annotator, pair in zip(sentences, annotators, pairs, strict=True):
-            edits = [_writable(edit, sentence) for edit in pair.edits()]
-            blocks[sentence] += [a_line(edit, annotator, comment) for edit in edits or [NO_EDIT]]
+            edits = pair.edits() or [NO_EDIT]
+            blocks[sentence] += [a_line(edit, annotator, comment) for edit in edits]
         return ["\n".join(lines) for lines in blocks]
 
 
@@ -77,12 +80,11 @@ def tokenized(texts: Sequence[str], tokenize: Tokenize | None) -> list[str]:
     return split_at_marks(texts) if tokenize else list(texts)
 
 
-def _writable(edit: RawEdit, sentence: int) -> RawEdit:
-    (text,) = edit[2]
-    if text == DELETION or "||" in text:
-        token = next(token for token in text.split() if token == text or "||" in token)
-        raise M2Error(
-            f"corrections, row {sentence} (line {sentence + 1}): M2 cannot hold the token "
-            f"{excerpt(token)} in a correction, since it is part of the format's own notation"
-        )
-    return edit
+def _check_writable(pair: Pair, sentence: int) -> None:
+    for _, _, (text,), _ in pair.edits():
+        if text == DELETION or "||" in text:
+            token = next(token for token in text.split() if token == text or "||" in token)
+            raise M2Error(
+                f"corrections, row {sentence} (line {sentence + 1}): M2 cannot hold the token "
+                f"{excerpt(token)} in a correction, since it is part of the format's own notation"
+            )

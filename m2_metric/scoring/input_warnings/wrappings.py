@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ...engine.encoded_gold import EncodedGold
+from ...engine.text.encoded_gold import EncodedGold
 from ...errors import excerpt
 from ..tokenizing.detection import sample
 

@@ -7,6 +7,7 @@ differ from the choice of the user's own tokenizer.
 import re
 from collections.abc import Iterable
 
+from .memo import Memo
 from .scripts import APOSTROPHE, CLITIC_ENDING, has_unspaced, is_mark
 
 _NEGATION = re.compile(rf"(n) ({APOSTROPHE}) (t)\b", re.IGNORECASE)
@@ -14,7 +15,7 @@ _OTHER_CLITIC = re.compile(rf" ({APOSTROPHE}) (?={CLITIC_ENDING}\b)", re.IGNOREC
 
 
 def split_at_marks(texts: Iterable[str]) -> list[str]:
-    split_word = _Words().__getitem__
+    split_word = Memo(_split_word).__getitem__
     lines = (" ".join(map(split_word, text.split())) for text in texts)
     return [_with_clitics(line) if "'" in line or "\u2019" in line else line for line in lines]
 
@@ -24,22 +25,15 @@ def _with_clitics(line: str) -> str:
     return " ".join(_OTHER_CLITIC.sub(r" \1", _NEGATION.sub(r" \1\2\3", line)).split())
 
 
-class _Characters(dict[int, str]):
-    def __missing__(self, code: int) -> str:
-        character = chr(code)
-        apart = is_mark(character) or has_unspaced(character)
-        self[code] = f" {character} " if apart else character
-        return self[code]
+def _spaced(code: int) -> str:
+    character = chr(code)
+    return f" {character} " if is_mark(character) or has_unspaced(character) else character
 
 
-_CHARACTERS = _Characters()
+def _split_word(word: str) -> str:
+    plain = word.replace("``", '"').replace("''", '"')  # the Penn Treebank's quotes
+    tokens = plain.translate(_characters).split()
+    return " ".join([f"{t[:3]} {t[3:]}" if t.lower() == "cannot" else t for t in tokens])
 
 
-class _Words(dict[str, str]):
-    def __missing__(self, word: str) -> str:
-        plain = word.replace("``", '"').replace("''", '"')  # the Penn Treebank's quotes
-        tokens = plain.translate(_CHARACTERS).split()
-        self[word] = " ".join(
-            f"{token[:3]} {token[3:]}" if token.lower() == "cannot" else token for token in tokens
-        )
-        return self[word]
+_characters = Memo(_spaced)

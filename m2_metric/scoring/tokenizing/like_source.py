@@ -9,22 +9,22 @@ import itertools
 from collections import Counter
 from collections.abc import Mapping
 
-from ...engine.encoded_gold import EncodedGold
+from ...engine.text.encoded_gold import EncodedGold
 from .conventions import STARTS_WITH_CLITIC, Conventions
 from .detection import is_cut_into_characters
+from .memo import Memo
 from .scripts import has_unspaced, is_mark, split_characters
 from .segmenting import segment
 
 _LONGEST_WORD = 200  # Anything longer is noise, which is left whole.
 _SEARCH_RADIUS = 2000  # characters
-_REMEMBERED_WORDS = 500_000
 _UNSURE = "\n"  # No token holds one.
 
 
 class SourceTokenizer:
     def __init__(self, gold: EncodedGold) -> None:
         self._gold, self._counts = gold, gold.source_counts()
-        self._sure_split = _SureSplits(self._counts).__getitem__
+        self._sure_split = Memo(functools.partial(_sure_split, self._counts)).__getitem__
         self.is_character_level = _are_characters(self._counts)
 
     @functools.cached_property
@@ -64,26 +64,16 @@ def _rejoined(characters: list[str]) -> list[str]:
     return words
 
 
-class _SureSplits(dict[str, str]):
-    """The words that every sentence splits alike, which are nearly all: "word" and "word,"."""
-
-    def __init__(self, counts: dict[str, int]) -> None:
-        self._counts = counts
-
-    def __missing__(self, word: str) -> str:
-        if len(self) > _REMEMBERED_WORDS:
-            self.clear()
-        stem = word if word.isalnum() else word[:-1]
-        if has_unspaced(word) or stem.lower() == "cannot" or len(word) > _LONGEST_WORD:
-            split = _UNSURE
-        elif stem == word or not stem:
-            split = word
-        elif stem.isalnum() and is_mark(word[-1]) and word not in self._counts:
-            split = f"{stem} {word[-1]}"
-        else:
-            split = _UNSURE
-        self[word] = split
-        return split
+def _sure_split(counts: Mapping[str, int], word: str) -> str:
+    """Nearly all words are split alike in every sentence: those like "word" and "word,"."""
+    stem = word if word.isalnum() else word[:-1]
+    if has_unspaced(word) or stem.lower() == "cannot" or len(word) > _LONGEST_WORD:
+        return _UNSURE
+    if stem == word or not stem:
+        return word
+    if stem.isalnum() and is_mark(word[-1]) and word not in counts:
+        return f"{stem} {word[-1]}"
+    return _UNSURE
 
 
 class _Sentence:

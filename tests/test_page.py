@@ -131,7 +131,7 @@ def test_direction_goes_by_most_of_the_words(page):
     directions = page.locator("li p").evaluate_all("ps => ps.map(p => p.dir)")
     assert directions == ["rtl", "ltr", "ltr"]
     page.fill("#search", "的iphone")
-    assert page.inner_text("li p") == "我的iPhone"
+    assert page.text_content("li p") == "我的iPhone"
 
 
 def test_a_loop_is_folded_until_it_is_asked_for(page):

@@ -63,7 +63,7 @@ def run(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:
     """Run the function that the arguments name, and turn each failure into one line."""
     parser.add_argument("--version", action="version", version=f"m2_metric {VERSION}")
     arguments = _parse(parser, sys.argv[1:] if argv is None else argv)
-    gc.freeze()  # Searching Numba's objects for garbage, above all at exit, takes a fifth of a run.
+    gc.disable()  # Searching Numba's objects for garbage, at exit too, takes a fifth of a run.
 
     def report(kind: str, message: object) -> None:
         tell(f"{parser.prog}: {kind}: {printable(str(message))}")
@@ -85,6 +85,9 @@ def run(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:
     except (M2Error, OSError) as error:
         file_name = getattr(error, "filename", None)
         report("error", f"{file_name}: {os.strerror(error.args[0])}" if file_name else error)
+    finally:
+        gc.freeze()
+        gc.enable()
     return 1
 
 

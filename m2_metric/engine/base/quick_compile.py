@@ -15,6 +15,10 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.registry import CPUDispatcher
 
+# Kernels have no closures, array expressions or inlined overloads. Nor do they count references,
+# so they can do without the `del` statements that legalizing adds.
+_NEEDLESS_PASSES = ("InlineClosureLikes", "NopythonRewrites", "InlineOverloads", "IRLegalization")
+
 
 class Helper(CPUDispatcher):  # type: ignore[misc]
     """A function that only other compiled functions call.
@@ -38,6 +42,11 @@ class Helper(CPUDispatcher):  # type: ignore[misc]
 
 class _Pipeline(Compiler):  # type: ignore[misc]
     library_class: type
+
+    def define_pipelines(self) -> list[Any]:
+        [pipeline] = super().define_pipelines()
+        pipeline.passes = [own for own in pipeline.passes if own[0].__name__ not in _NEEDLESS_PASSES]
+        return [pipeline]
 
     def compile_extra(self, function: Any) -> Any:
         self.state.library = self.library_class(self.state.targetctx.codegen(), function.__name__)
@@ -106,7 +115,12 @@ def _operators_typed_once() -> Iterator[None]:
             return resolve(function, context, args, keywords)
         key = function, tuple(args)
         if key not in known:
-            known[key] = resolve(function, context, args, keywords)
+            try:
+                known[key] = resolve(function, context, args, keywords)
+            except numba.TypingError as error:
+                known[key] = error
+        if isinstance(known[key], Exception):
+            raise known[key].with_traceback(None)
         return known[key]
 
     numba.types.Function.get_call_type = remembered

@@ -8,10 +8,11 @@ foresee, it turns AMBIGUOUS, and only a replay of the NUS scorer's search can de
 from typing import Any
 
 from ..base.jit import NONE, Array, compiled
+from ..base.ragged import same
 from ..base.workspace import Lattice
 from ..rules.arcs import IDLE, stored_arc
 from ..rules.lattice import Window, column_of, is_forced_keep, vertex_at
-from ..rules.sentence import Letters, is_cosmetic, same
+from ..rules.sentence import Letters, is_cosmetic
 from ..rules.weights import STEP, count_taxes
 
 INSERTED = 1  # the route takes a fitting insertion before it leaves this row

@@ -8,7 +8,7 @@ import numpy as np
 from ..base.jit import NONE, Array, compiled, entry_point, unsigned
 from ..base.ragged import Ragged, starts_of
 
-_LAST_SPACE = 0x3000
+_SPACE, _LAST_SPACE = ord(" "), 0x3000
 _IS_SPACE = np.array([chr(code).isspace() for code in range(_LAST_SPACE + 2)])
 
 
@@ -129,6 +129,6 @@ def _append(vocabulary: Vocabulary, token: Array) -> int:
     word = size[0]
     for place in range(len(token)):
         letters[starts[word] + place] = token[place]
-    letters[starts[word] + len(token)] = ord(" ")
+    letters[starts[word] + len(token)] = _SPACE
     starts[word + 1], size[0] = starts[word] + len(token) + 1, word + 1
     return word

@@ -4,13 +4,14 @@ That *floor* is what plain Python needs to split the input into tokens and field
 same with the output. A command's floor also has the time to start Python and import Numba.
 """
 
+import json
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 from growth import repeated
-from timing import Corpus, duration, figure, load_metric, run_command, seconds
+from timing import Corpus, duration, figure, load_metric, ordinary, run_command, seconds, unseen
 
 import m2_metric
 from m2_metric.reports.nus import verbose_report
@@ -19,9 +20,10 @@ _LARGE = 100_000
 _LARGE_TOKENS = 3_000_000  # Corpora of essays reach this first.
 
 
-def measure(corpus, report):
+def measure(corpora, report):
+    corpus = corpora[:2][-1]
     tokens = sum(len(text.split()) for text in corpus.predictions) / len(corpus.gold)
-    sizes = [1, len(corpus.gold), min(_LARGE, int(_LARGE_TOKENS / tokens))]
+    sizes = [1, 1312, min(_LARGE, int(_LARGE_TOKENS / tokens))]
     columns = []
     for size in sizes:
         with tempfile.TemporaryDirectory() as folder:
@@ -53,7 +55,12 @@ def _functions(corpus):
     gold, predictions, blocks = corpus.gold, corpus.predictions, corpus.gold[:]
     text, m2 = _floor("\n".join(predictions)), _floor("\n\n".join(blocks))
     metric, result = load_metric(), m2_metric.score(predictions, gold)
-    ordinary = [line.replace(" ,", ",").replace(" .", ".") for line in predictions]
+    raw, raw_sources = list(map(ordinary, predictions)), list(map(ordinary, gold.sources))
+    targets = list(map(ordinary, m2_metric.load_m2_dataset(corpus.gold_file)["target"][:]))
+    reward, pair = m2_metric.make_reward(), [predictions, gold.sources]
+
+    def compute_on_pairs(references):
+        metric.compute(predictions=raw, references=references, sources=raw_sources)
 
     def add_row_by_row():
         for prediction, reference in zip(predictions, blocks, strict=True):
@@ -71,10 +78,15 @@ def _functions(corpus):
             lambda: m2_metric.score(predictions, gold, ignore_whitespace_casing=True),
             text,
         ),
-        '`score`, `tokenize="source"`': (
-            lambda: m2_metric.score(ordinary, gold, tokenize="source"),
-            2 * text,
+        "`score`, ordinary text": (lambda: m2_metric.score(raw, gold), 2 * text),
+        "`score`, span": (lambda: m2_metric.score(predictions, gold, matching="span"), text),
+        "`compute`, raw pairs seen before": (lambda: compute_on_pairs(targets), 3 * text),
+        "`compute`, raw pairs never seen": (
+            lambda: compute_on_pairs(unseen(targets)),
+            3 * text + m2,
         ),
+        "`extract_edits`": (lambda: m2_metric.extract_edits(gold.sources, predictions), 2 * text),
+        "`make_reward`, ordinary text": (lambda: reward(completions=raw, m2=blocks), 2 * text),
         "`sentence_scores`": (lambda: m2_metric.sentence_scores(predictions, gold), text),
         "`add` row by row, then `compute`": (add_row_by_row, text + m2),
         "`Gold.from_parallel`": (
@@ -85,9 +97,12 @@ def _functions(corpus):
         "`breakdown`": (on_a_new_result(m2_metric.breakdown), text + m2),
         "`text_report`": (on_a_new_result(m2_metric.text_report), 2 * text + m2),
         "`html_report`": (on_a_new_result(m2_metric.html_report), text + m2 + _floor(page)),
-        "`compare`, two systems": (
-            lambda: m2_metric.compare([predictions, gold.sources], gold),
-            2 * text,
+        "`compare`, two systems": (lambda: m2_metric.compare(pair, gold), 2 * text),
+        "`differences`, printed": (
+            lambda: m2_metric.text_report(
+                m2_metric.compare(pair, gold, resamples=0, trials=0).differences()
+            ),
+            4 * text + m2,
         ),
     }
     return [(name, (seconds(call), floor)) for name, (call, floor) in calls.items()]
@@ -97,6 +112,11 @@ def _commands(corpus, folder):
     start = seconds(lambda: subprocess.run([sys.executable, "-c", "import numba"], check=True))
     gold, system, sources = corpus.gold_file, corpus.system_file, folder / "sources.txt"
     floor = start + _floor(gold.read_text("utf-8") + system.read_text("utf-8"))
+    table, targets = folder / "rows.jsonl", m2_metric.load_m2_dataset(gold)["target"][:]
+    rows = zip(corpus.gold.sources, targets, corpus.predictions, strict=True)
+    keys = "source", "target", "prediction"
+    lines = [json.dumps(dict(zip(keys, map(ordinary, row), strict=True))) for row in rows]
+    table.write_text("\n".join(lines), "utf-8")
     verbose = "".join(verbose_report(m2_metric.score(corpus.predictions, corpus.gold)))
     commands = {
         "`m2scorer`": (["m2scorer", system, gold], floor),
@@ -106,6 +126,7 @@ def _commands(corpus, folder):
             ["m2-metric", "score", gold, system, "--html", folder / "page.html"],
             floor,
         ),
+        "`m2-metric score`, JSONL pairs": (["m2-metric", "score", table], floor),
         "`m2-metric sentences`": (["m2-metric", "sentences", gold, system], floor),
         "`m2-metric text`": (["m2-metric", "text", gold, "-o", sources], floor),
         "`m2-metric make`": (["m2-metric", "make", sources, system], floor),

@@ -33,6 +33,10 @@ def unrelated(tokens):
     return [" ".join(prediction)], [block(source, edits)]
 
 
+def insertions(count):
+    return [f"a {'x ' * count}b"], [block(["a", "b"], [(1, 1, "x")] * count)]
+
+
 def essay(corpus, tokens):
     """The corpus's own text as one sentence, with every 25th token corrected."""
     source = list(itertools.islice(itertools.cycle(" ".join(corpus.gold.sources).split()), tokens))
@@ -44,12 +48,14 @@ def essay(corpus, tokens):
     return [" ".join(prediction)], [block(source, edits)]
 
 
-def measure(corpus, report):
+def measure(corpora, report):
+    corpus = corpora[0]
     size = len(corpus.gold)
     series = [
         ("corpus of {:,} sentences", repeated, [corpus], [size, 10 * size, 100 * size, 1_000_000]),
         ("loop of {:,} tokens", loop, [], [256, 2560, 25_600]),
-        ("unrelated pair, {0:,} x {0:,}", unrelated, [], [100, 500, 1000, 2000]),
+        ("unrelated pair, {0:,} x {0:,}", unrelated, [], [500, 2000, 5000]),
+        ("{:,} gold insertions at one place", insertions, [], [250, 1000, 4000]),
         ("essay of {:,} tokens", essay, [corpus], [5000]),
     ]
     report.table("Growth", "input", "`score`", "size ratio", "time ratio", "peak memory")

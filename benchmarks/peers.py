@@ -7,25 +7,28 @@ import subprocess
 import tempfile
 import time
 
-from timing import copied, duration, figure, load_metric, run_command, seconds, unseen
+from timing import copied, duration, figure, load_metric, ordinary, run_command, seconds, unseen
 
 from m2_metric import compare, score, sentence_scores
 from m2_metric.reports.nus import summary
 
 
 def measure(corpora, peers, timeout, report):
-    report.table("Systems", "system", "F0.5", "`score`", *peers)
+    report.table("Systems", "system", "F0.5", "`score`", "span", *peers)
     for corpus in corpora:
         f_score = score(corpus.predictions, corpus.gold).f_score
         theirs = [_time_peer(command, corpus, timeout) for command in peers.values()]
         if corpus is corpora[0] and theirs:
-            report.unit = theirs[0]
+            report.peer_seconds = theirs[0]
         ours = seconds(score, lambda corpus=corpus: (copied(corpus.predictions), corpus.gold))
+        spans = seconds(lambda c=corpus: score(c.predictions, c.gold, matching="span"))
         cells = [
-            f"{duration(taken)} ({figure(taken / ours)} times)" if taken else f"over {timeout:g} s"
+            f"{duration(taken)} ({figure(taken / ours)}×)" if taken else f"over {timeout:g} s"
             for taken in theirs
         ]
-        report.row(corpus.system_file.stem, f"{f_score:.4f}", report.time(ours), *cells)
+        report.row(
+            corpus.system_file.stem, f"{f_score:.4f}", report.time(ours), report.time(spans), *cells
+        )
 
     report.table(f"Interfaces, on {corpora[0].system_file.stem}", "call", "time")
     for name, taken in _interfaces(corpora[0]):
@@ -62,6 +65,10 @@ def _interfaces(corpus):
     compute(predictions, blocks)
     yield "`compute`, M2 seen before", seconds(compute, lambda: (predictions, copied(blocks)))
     yield "`compute`, M2 never seen", seconds(compute, lambda: (predictions, unseen(blocks)))
+
+    raw = list(map(ordinary, predictions))
+    yield "`score`, ordinary text", seconds(score, lambda: (copied(raw), corpus.gold))
+    yield "`compute`, ordinary text, M2 never seen", seconds(compute, lambda: (raw, unseen(blocks)))
 
     short = [row for row, text in enumerate(predictions) if len(text.split()) <= 15] or [0]
     for name, call in (("`score`", score), ("`compute`", compute)):

@@ -1,12 +1,14 @@
 """Time m2_metric beside other scorers, and print the ratios as Markdown tables.
 
-T is the time that the first peer takes on the first system.
+A ratio in brackets is the first peer's time on the first system, divided by ours.
 """
 
 import argparse
 import platform
 import warnings
 
+import errant_peer
+import essays
 import features
 import growth
 import peers
@@ -16,7 +18,12 @@ from timing import Corpus, Report
 import m2_metric
 from m2_metric.engine.base.cores import core_count
 
-PARTS = {"growth": growth.measure, "worst-cases": worst_cases.measure, "features": features.measure}
+PARTS = {
+    "essays": essays.measure,
+    "growth": growth.measure,
+    "worst-cases": worst_cases.measure,
+    "features": features.measure,
+}
 
 
 def main():
@@ -32,9 +39,16 @@ def main():
         help="a scorer that takes SYSTEM GOLD and prints the NUS scorer's three lines",
     )
     parser.add_argument("--timeout", type=float, default=60, help="seconds for one run of a peer")
+    parser.add_argument("--also", nargs="+", choices=PARTS, default=[], help="more tables")
     parser.add_argument(
-        "--also", nargs="+", choices=PARTS, default=[], help="more tables, on the first system"
+        "--other",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("GOLD", "SYSTEM"),
+        help="another corpus, for the essays; the first is also for ERRANT and the features",
     )
+    parser.add_argument("--errant", metavar="DIR", help="the folder of ERRANT's commands")
     arguments = parser.parse_args()
 
     warnings.simplefilter("ignore", m2_metric.M2Warning)
@@ -42,8 +56,11 @@ def main():
     corpora = [Corpus.read(arguments.gold, system) for system in arguments.systems]
     report = Report()
     peers.measure(corpora, dict(arguments.peer), arguments.timeout, report)
+    others = [Corpus.read(*files) for files in arguments.other]
+    if arguments.errant:
+        errant_peer.measure([corpora[0], *others[:1]], arguments.errant, report)
     for part in arguments.also:
-        PARTS[part](corpora[0], report)
+        PARTS[part]([corpora[0], *others], report)
 
 
 if __name__ == "__main__":

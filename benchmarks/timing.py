@@ -1,6 +1,7 @@
 """The clock, the inputs and the tables that the benchmarks share."""
 
 import itertools
+import re
 import shutil
 import statistics
 import subprocess
@@ -21,6 +22,14 @@ class Corpus(NamedTuple):
     system_file: Path
     gold: Gold
     predictions: list[str]
+
+    @property
+    def name(self):
+        return f"{self.gold_file.parent.name} {self.system_file.stem}"
+
+    @property
+    def gold_name(self):
+        return f"{self.gold_file.parent.name}/{self.gold_file.name}"
 
     @classmethod
     def read(cls, gold_file, system_file):
@@ -56,6 +65,11 @@ def unseen(blocks):
     return [*copied(blocks[:-1]), blocks[-1] + " " * next(_copies_made)]
 
 
+def ordinary(text):
+    """Tokenized text as a chat model would write it."""
+    return re.sub(r" ([.,;:!?)]|n't|'s)", r"\1", text).replace("( ", "(")
+
+
 def block(source, *annotations):
     """An M2 block from tokens, and for each annotator a list of (start, end, correction)."""
     lines = [
@@ -82,7 +96,7 @@ def figure(value):
 class Report:
     """Prints each row as soon as it is measured."""
 
-    unit = None  # T
+    peer_seconds = None  # the first peer's, on the first system
 
     def table(self, title, *columns):
         print(f"\n### {title}\n")
@@ -93,8 +107,6 @@ class Report:
         print(f"| {' | '.join(map(str, cells))} |", flush=True)
 
     def time(self, value):
-        if self.unit is None:
+        if self.peer_seconds is None:
             return duration(value)
-        ratio = self.unit / value
-        share = f"T / {figure(ratio)}" if ratio >= 1 else f"{figure(1 / ratio)} T"
-        return f"{duration(value)} ({share})"
+        return f"{duration(value)} ({figure(self.peer_seconds / value)}×)"

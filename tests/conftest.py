@@ -19,7 +19,8 @@ EXAMPLES = Path(__file__).parents[1] / "examples"
 @pytest.fixture(scope="session", autouse=True)
 def compiled_kernels():
     """Compile once, so that no command under test prints the notice."""
-    score(["a"], ["S b"])
+    for matching in ("maxmatch", "span"):
+        score(["a"], ["S b"], matching=matching)
 
 
 @pytest.fixture(scope="session")
@@ -27,6 +28,11 @@ def data():
     if "M2_METRIC_DATA" not in os.environ:
         pytest.skip("M2_METRIC_DATA does not name the folder of corpora")
     return Path(os.environ["M2_METRIC_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def inputs():
+    return Path(__file__).parent / "inputs"
 
 
 @pytest.fixture(scope="session")

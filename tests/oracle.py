@@ -85,9 +85,11 @@ class Sentence:
 
     def weights(self, gold, unit, tax, large=False):
         reward = -unit * len(self.entries)
-        weights = {arc: unit * self.arcs[arc].length for arc in self.entries}
+        deleted = sorted(self.arcs.keys() - set(self.entries))  # A large lattice keeps them.
+        listed = self.entries + deleted if large else self.entries
+        weights = {arc: unit * self.arcs[arc].length for arc in listed}
         insertions = defaultdict(list)
-        for arc in self.entries:
+        for arc in listed:
             start, end, _, _ = self.edit(arc)
             if start == end and large and arc[0][0] != arc[1][0]:
                 continue  # Rule 9's arcs down from row 0 take no part in the rationing.

@@ -7,9 +7,10 @@ import gzip
 import re
 import warnings
 
+import numpy as np
 import pytest
 
-from m2_metric import Gold, M2Warning, breakdown, score
+from m2_metric import Gold, M2Warning, breakdown, score, sentence_scores
 from m2_metric.inputs.files import lines_of, read_text
 
 gold_of = functools.cache(Gold.from_file)
@@ -136,3 +137,32 @@ def test_parallel_text_and_breakdown(data, system):
     result, _ = scored(predictions, gold, variant="nus-3.2")
     parts = breakdown(result).by_operation.values()
     assert tuple(map(sum, zip(*parts, strict=True))) == result.counts
+
+
+def test_span_matching_is_close_to_errant(data):
+    rows = list(csv.DictReader(lines(data / "errant.tsv"), delimiter="\t"))
+    assert rows
+    for row in rows:
+        gold, predictions = gold_of(data / row["gold"]), lines(data / row["system"])
+        allowed = 0.005 if "bea19" in row["gold"] else 0.015
+        result = score(predictions, gold, matching="span")
+        assert result.f_score == pytest.approx(float(row["f0.5"]), abs=allowed), row
+
+
+@pytest.mark.filterwarnings("ignore::m2_metric.M2Warning")
+@pytest.mark.parametrize("corpus", ["conll14", "bea19-dev", "falko-merlin-dev"])
+def test_the_reward_ranks_destruction_below_a_copy(data, corpus):
+    gold = gold_of(data / corpus / "gold.m2")
+    sources = gold.sources
+    is_long = np.array([len(source.split()) >= 8 for source in sources])
+    copies = sentence_scores(sources, gold).reward
+    for outputs in ([""] * len(gold), sources[7:] + sources[:7], [f"{s} " * 3 for s in sources]):
+        assert (sentence_scores(outputs, gold).reward < copies)[is_long].mean() >= 0.99
+
+
+def test_picking_by_the_reward(data):
+    names = ["T5-11B", "GECToR-2024", "Chat-LLaMa-2-13B-FT", "GPT-3.5", "mlconv"]
+    gold = gold_of(data / "conll14" / "gold.m2")
+    systems = [lines(data / "conll14" / "systems" / f"{name}.txt") for name in names]
+    best = np.argmax([sentence_scores(system, gold).reward for system in systems], axis=0)
+    assert score([systems[pick][row] for row, pick in enumerate(best)], gold).f_score >= 0.82

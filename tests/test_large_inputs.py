@@ -2,6 +2,9 @@
 
 import multiprocessing
 import random
+import signal
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -45,6 +48,47 @@ def test_past_the_limit_the_sentence_is_named(source, prediction):
         score(["a", "b " * prediction], ["S a", "S" + " a" * source])
 
 
+def test_a_thousand_gold_insertions_at_one_place():
+    m2 = block("a b", [(1, 1, "x")] * 1000)
+    assert score(["a" + " x" * 1000 + " b"], [m2]).counts == (1000, 1000, 1000)
+
+
+UNRELATED = """
+import resource, sys, m2_metric
+def score(tokens, annotators=1):
+    lines = [f"A {n} {n + 1}|||X|||-NONE-|||REQUIRED|||-NONE-|||{n}" for n in range(annotators)]
+    m2 = "\\n".join(["S" + " a" * tokens, *lines])
+    return m2_metric.score(["a", "b " * tokens], ["S a", m2]).counts
+score(1)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on the address space")
+def test_reserved_memory_follows_use_and_running_out_names_the_row():
+    program = UNRELATED + "resource.setrlimit(resource.RLIMIT_AS, [3 << 30] * 2)\n"
+    program += "print(score(5000)); score(10_000)"
+    run = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert run.stdout == "Counts(correct=1, proposed=2, gold=1)\n"
+    assert "M2Error: sentence 2 (row 1): not enough memory" in run.stderr
+
+
+def test_ctrl_c_reaches_the_caller_and_stops_the_kernel():
+    """Left alone, the 3,000 passes would outlast the time-out many times over."""
+    program = (
+        UNRELATED
+        + """
+import signal, threading
+threading.Timer(1, signal.pthread_kill, [threading.get_ident(), signal.SIGINT]).start()
+try:
+    score(3000, annotators=3000)
+finally:
+    [thread.join() for thread in threading.enumerate() if thread.daemon]
+"""
+    )
+    run = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=60)
+    assert run.returncode == -signal.SIGINT
+
+
 @pytest.fixture(scope="module")
 def corpus():
     rng = random.Random(0)
@@ -69,8 +113,18 @@ def small_batches(monkeypatch, corpus):
 
 @pytest.mark.parametrize("cores", [1, 2, 7])
 def test_any_number_of_threads_gives_one_result(corpus, small_batches, monkeypatch, cores):
-    monkeypatch.setattr(threads, "core_count", lambda: cores)
+    splits = []
+
+    def map_and_count(function, tasks, label):
+        splits.append(len(tasks))
+        return threads.map_on_threads(function, tasks, label)
+
+    monkeypatch.setattr(driver, "_BATCH_WORK", 10**9)
+    monkeypatch.setattr(driver, "map_on_threads", map_and_count)
+    for module in (driver, threads):
+        monkeypatch.setattr(module, "core_count", lambda: cores)
     assert details(*corpus) == small_batches
+    assert splits[0] == cores
 
 
 def test_several_threads_score_at_once(corpus, small_batches):

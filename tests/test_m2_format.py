@@ -6,7 +6,9 @@ import random
 import pytest
 from generate import block, random_case
 
-from m2_metric import Gold, M2Error, score
+from m2_metric import Gold, M2Error, load_m2_dataset, score
+from m2_metric.engine.text import encoded_gold
+from m2_metric.inputs.m2_format import BlockError, parse_block, tidied
 
 LINE = "A 0 1|||X|||b|||REQUIRED|||-NONE-|||0"
 SAVED_FORMS = {
@@ -108,6 +110,55 @@ def test_damaged_text_gives_a_gold_or_our_error(gold_file):
             ]
             loaded += len(gold.digest) == 12
     assert 300 < loaded < 2700
+
+
+@pytest.mark.filterwarnings("ignore::m2_metric.M2Warning")
+def test_the_scanner_reads_what_the_parser_reads(monkeypatch):
+    monkeypatch.setattr(encoded_gold, "_LETTERS_PER_SCAN", 2000)
+    rng, blocks = random.Random(0), []
+    scraps = [*"AS|-01 \n\r\t\xa0", "||", "|||", "-NONE-", "noop", "UNK", "  ", "\nT0-A1 a\n"]
+    for _ in range(4000):
+        source, _, annotations = random_case(rng)
+        text = block(" ".join(source), *annotations)
+        place = rng.randrange(len(text))
+        text = text[:place] + rng.choice(scraps) + text[place + rng.choice([0, 1]) :]
+        try:
+            parse_block(text)
+            blocks.append(text)
+        except BlockError:
+            with pytest.raises(M2Error):
+                Gold([text])
+
+    gold = Gold(blocks)._encoded(tidy=False)
+    _, annotation_starts, edit_starts, edits, (ids, starts) = gold.arrays
+
+    def correction(number):
+        own = ids[starts[number] : starts[number + 1]].tolist()
+        return None if min(own, default=0) < 0 else " ".join(gold.words[word] for word in own)
+
+    for row, (tokens, by_annotator) in enumerate(map(parse_block, blocks)):
+        annotations = range(*annotation_starts[row : row + 2])
+        assert (gold.source(row), list(gold.annotators[annotations])) == (tokens, [*by_annotator])
+        for annotation, own in zip(annotations, by_annotator.values(), strict=True):
+            scanned = edits[slice(*edit_starts[annotation : annotation + 2])].tolist()
+            assert [(a, b, [*map(correction, range(c, d))], u) for a, b, c, d, u in scanned] == [
+                (a, b, [t if t == " ".join(t.split()) else None for t in texts], kind == "UNK")
+                for a, b, texts, kind in own
+            ]
+            assert (annotation in gold.untidy) == (tidied(own) != own)
+
+
+def test_only_the_first_of_cherrants_cuts_counts(inputs):
+    path = inputs / "cherrant-alternatives" / "gold.m2"
+    [system] = path.with_name("system.txt").read_text("utf-8").splitlines()
+    assert load_m2_dataset(path)["target"][:] == [system]
+    assert score([system], Gold.from_file(path)).counts == (2, 2, 2)
+
+
+def test_unclear_meaning_is_gold_but_is_not_applied(inputs):
+    data = load_m2_dataset(inputs / "unclear-meaning" / "gold.m2")
+    assert data["target"][:] == ["Clouds told nothing .", "He walks to the thing of it ."]
+    assert score(data["target"], data["m2"]).counts == (1, 1, 3)
 
 
 def test_parallel_text_with_several_corrections():

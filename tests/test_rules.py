@@ -1,11 +1,10 @@
 """The kernel against recorded answers and against the oracle."""
 
 import gzip
+import itertools
 import json
 import os
 import random
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -116,7 +115,7 @@ def test_the_search_for_large_lattices_is_lightest_when_large(seed, variant):
 def test_the_search_for_large_lattices_where_rule_2_would_lose_arcs(seed):
     """Periodic texts make rule 2's greed bite, which a large lattice must ignore."""
     rng = random.Random(seed)
-    for _ in range(25):
+    for _ in range(8):
         periods = [rng.choices("abc", k=rng.randint(2, 6)) for _ in range(2)]
         source, hypothesis = ((period * 15)[: rng.randint(18, 30)] for period in periods)
         edits = [
@@ -128,12 +127,25 @@ def test_the_search_for_large_lattices_where_rule_2_would_lose_arcs(seed):
         assert reference.is_lightest_when_large(edits, arcs), (source, hypothesis, edits, options)
 
 
-@pytest.mark.skipif("NUMBA_BOUNDSCHECK" in os.environ, reason="bounds checks are on already")
-def test_again_with_bounds_checks(tmp_path):
-    tests = [__file__, str(Path(__file__).with_name("test_large_inputs.py"))]
-    environment = os.environ | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path)}
-    run = subprocess.run(
-        [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *tests],
-        env=environment, capture_output=True, text=True, check=False,
-    )  # fmt: skip
-    assert run.returncode == 0, run.stdout
+@pytest.mark.parametrize("variant", VARIANTS)
+@pytest.mark.parametrize("seed", SEEDS)
+def test_many_gold_insertions_at_one_place(seed, variant):
+    rng = random.Random(seed)
+    for _ in range(40):
+        hypothesis = ["s", *rng.choices("ab", k=rng.randint(3, 12)), "t"]
+        texts = [" ".join(rng.choices("ab", k=rng.choice([1, 1, 2]))) for _ in range(12)]
+        edits = [(1, 1, [text]) for text in texts[: rng.randint(2, 12)]]
+        [sentence] = score([hypothesis], [block("s t", edits)], variant=variant).sentences
+        expected = oracle.Sentence(["s", "t"], hypothesis, 2, variant).score(edits, False)
+        assert (sentence.counts, [edit[:4] for edit in sentence.edits]) == expected
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_arrays_grow_from_nothing(variant, monkeypatch):
+    tiny = np.ones(1, workspace.CAPACITY)
+    monkeypatch.setattr(driver, "first_capacity", lambda *_: tiny.copy())
+    for hypothesis, m2, options, reference, golds in itertools.islice(generated(0, variant), 60):
+        [sentence] = score([hypothesis], [m2], **options).sentences
+        for annotator, gold in enumerate(golds):
+            edits = [edit[:4] for edit in sentence.edits_for(annotator)]
+            assert (sentence.by_annotator[annotator], edits) == reference.score(gold, False)

@@ -3,6 +3,7 @@
 import pickle
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -57,6 +58,58 @@ def test_gold_and_result_survive_pickling(predictions, gold):
         pickle.dumps(score(predictions, pickle.loads(pickle.dumps(gold)), beta=2))
     )
     assert result.as_dict() == score(predictions, gold, beta=2).as_dict()
+
+
+def test_what_the_first_format_stored_still_opens(predictions, gold):
+    folder = Path(__file__).parent / "stored" / "c2a0809"
+    stored_gold = pickle.loads((folder / "gold.pickle").read_bytes())
+    result = pickle.loads((folder / "result.pickle").read_bytes())
+    assert list(stored_gold) == list(result.gold) == list(gold)
+    assert result.counts == score(predictions, stored_gold).counts == (15, 17, 19)
+    fresh = score(predictions, gold)
+    assert [one.edits for one in result.sentences] == [one.edits for one in fresh.sentences]
+    assert (result.signature, result.warnings) == (fresh.signature, ())
+
+
+def test_counts_know_the_beta_of_their_result(predictions, gold):
+    result = pickle.loads(pickle.dumps(score(predictions, gold, beta=2)))
+    assert result.counts.f_score() == result.f_score != result.counts.f_score(0.5)
+    assert list(result.sentences[1].counts.as_dict().items())[2] == ("f2", 5 / 9)
+
+
+def test_a_gold_keeps_its_own_blocks(predictions, gold):
+    blocks = list(gold)
+    result = score(predictions, Gold(blocks))
+    blocks[0] = "S other"
+    result.gold.sources.clear()
+    assert result.sentences[0].source == result.gold.sources[0].split() == CAT.split()[1:7]
+
+
+def test_an_absent_annotator_is_named(predictions, gold):
+    sentence = score(predictions, gold).sentences[3]
+    for ask in (sentence.edits_for, sentence.gold_edits_for):
+        with pytest.raises(M2Error, match=r"row 3\) has no annotator 3; there are \[0, 1\]"):
+            ask(3)
+
+
+def test_keeping_and_dropping_annotators():
+    gold = Gold([block("a b", [(0, 1, "x")], [(1, 2, "y")], []), block("c", [(0, 1, "z")])])
+    assert gold.annotators == [0, 1, 2]
+    first, second = score(["x b", "z"], gold.without_annotators([0])).sentences
+    assert first.by_annotator == {1: (0, 1, 1), 2: (0, 1, 0)}
+    assert second.by_annotator == {1: (0, 1, 0)}
+    assert score(["x b", "z"], gold.with_annotators([0])).counts == (2, 2, 2)
+    with pytest.raises(M2Error, match="no annotator 7"):
+        gold.with_annotators([7])
+    with pytest.raises(M2Error, match="no annotator would be left"):
+        gold.without_annotators([0, 1, 2])
+
+
+def test_sentences_as_a_table(predictions, gold):
+    result = score(predictions, gold)
+    table = result.sentences.to_pandas()
+    assert tuple(table[["correct", "proposed", "gold"]].sum()) == result.counts
+    assert table.loc[3, ["hypothesis", "annotator"]].tolist() == [predictions[3], 1]
 
 
 def test_signature(predictions, gold):
@@ -117,7 +170,7 @@ def test_bad_input(predictions, references, message):
     [
         {"beta": -1}, {"beta": float("nan")}, {"beta": "1"}, {"max_unchanged_words": -1},
         {"max_unchanged_words": 1.5}, {"ignore_whitespace_casing": "no"}, {"variant": "nus"},
-        {"tokenize": True},
+        {"tokenize": True}, {"matching": "errant"},
     ],
 )  # fmt: skip
 def test_bad_options(option):
@@ -158,3 +211,22 @@ def test_importing_leaves_the_heavy_libraries_alone():
     heavy = "{'evaluate', 'datasets', 'torch', 'transformers'}"
     program = f"import sys, m2_metric.commands.main; sys.exit(len({heavy} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("matching", ["maxmatch", "span"])
+def test_the_reward(matching):
+    m2 = block(
+        "We discuss about the new plan .", [(1, 2, "discussed"), (2, 3, ""), (5, 6, "plan", "UNK")]
+    )
+    expected = {
+        "We discussed the new plan .": 1,
+        "We discuss the new plan .": 1 / 2,
+        "We discuss about the new plan .": 0,
+        "We discuss about the new plan . Yes": -1 / 3,
+        "We discuss about the new plan . Yes we did": -3 / 5,
+    }
+    outputs = [*expected, "", "banana"]
+    rewards = sentence_scores(outputs, [m2], [0] * 7, matching=matching).reward.tolist()
+    assert rewards[:5] == pytest.approx(list(expected.values()))
+    assert all(-1 < reward < -1 / 2 for reward in rewards[5:])
+    assert sentence_scores(["a", "b"], ["S a"] * 2, matching=matching).reward.tolist() == [1, -0.5]

@@ -1,7 +1,7 @@
 import pytest
 from generate import block
 
-from m2_metric import M2Warning, score
+from m2_metric import Gold, M2Warning, score, sentence_scores
 
 
 def tokenized(prediction, source, *other_sources, how="source"):
@@ -62,3 +62,61 @@ def test_untokenized_predictions_get_one_warning(prediction, source):
     with pytest.warns(M2Warning, match='tokenize="source"') as caught:
         score([prediction] * 50, [f"S {source}"] * 50, tokenize=None)
     assert len(caught) == 1
+
+
+def ordinary(text):
+    return text.replace(" .", ".").replace(" ,", ",").replace(" n't", "n't")
+
+
+def test_ordinary_text_is_split_by_default_and_the_signature_says_so(predictions, gold):
+    raw, clean = score(map(ordinary, predictions), gold), score(predictions, gold)
+    assert raw.counts == clean.counts == (15, 17, 19)
+    assert "|tokenize:source|" in raw.signature
+    assert "|tokenize:none|" in clean.signature
+
+
+@pytest.mark.parametrize(
+    "is_raw", [lambda row: row % 4 == 1, lambda row: row < 300, lambda row: row % 40 >= 30]
+)
+def test_a_corpus_that_is_a_quarter_raw_counts_as_raw(is_raw):
+    texts = ["It works." if is_raw(row) else "It works ." for row in range(1200)]
+    assert score(texts, [block("It work .", [(1, 2, "works")])] * 1200).f_score == 1
+
+
+def test_a_stray_raw_line_moves_no_tokenized_score(predictions, gold):
+    texts = [ordinary(predictions[0]), *predictions[1:], *predictions * 9]
+    result = score(texts, list(gold) * 10)
+    assert result.hypotheses == texts
+
+
+def test_a_sentence_score_depends_on_nothing_else_in_its_batch(predictions, gold):
+    texts = [ordinary(predictions[0]), *predictions[1:], "an ill-fated one."]
+    blocks = [*gold, block("a ill fated one .", [(0, 1, "an"), (1, 3, "ill-fated")])]
+    together = sentence_scores([*texts, "a - b"], [*blocks, "S a - b"])
+    alone = [sentence_scores([t], [b]).f_score[0] for t, b in zip(texts, blocks, strict=True)]
+    assert together.f_score.tolist()[:-1] == alone
+    assert alone == [*sentence_scores(predictions, gold).f_score, 1]
+
+
+@pytest.mark.parametrize(
+    ("system", "m2", "done"),
+    [
+        ("chinese-granularity/words.txt", "chars.m2", "char"),
+        ("chinese-granularity/chars.txt", "words.m2", "source"),
+        ("chinese-granularity/words.txt", "words.m2", None),
+        ("chinese-granularity/chars.txt", "chars.m2", None),
+        ("chinese-new-words/raw.txt", "words.m2", "source"),
+        ("chinese-new-words/raw.txt", "chars.m2", "char"),
+    ],
+)
+def test_granularity_follows_the_gold(inputs, system, m2, done):
+    texts = (inputs / system).read_text("utf-8").splitlines()
+    gold = Gold.from_file(inputs / "chinese-granularity" / m2)
+    result = score(texts, gold)
+    assert (result.f_score, result.options.tokenize) == (1, done)
+    assert sentence_scores(texts, gold).f_score.tolist() == [1, 1, 1]
+
+
+def test_new_unspaced_text_is_cut_into_the_words_of_other_sources():
+    others = ["博物馆 很 大", "我 也 去"]
+    assert tokenized("我们也去博物馆。", "我们 。", *others) == "我们 也 去 博物馆 。"

@@ -37,7 +37,11 @@ _IS_QUICK = (
 if _IS_QUICK:
     from .quick_compile import EntryPointPipeline, Helper
 
-_OPTIONS = {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
+# These only save time, so the scorer does without any that a later Numba no longer knows.
+_KNOWN = dir(getattr(getattr(numba.njit(lambda: 0), "targetdescr", None), "options", None))
+_OPTIONS: dict[str, Any] = {"error_model": "numpy"} | {
+    name: value for name, value in [("_nrt", False), ("no_cfunc_wrapper", True)] if name in _KNOWN
+}
 
 # A fork waits for the compiler, whose own locks would stay held in the child for good.
 _compiling = threading.Lock()
@@ -51,7 +55,7 @@ if hasattr(os, "register_at_fork"):
 
 def compiled(function: Function) -> Function:
     """Compile a function that only other compiled functions call. Its `int`s have 64 bits."""
-    options = {"no_cpython_wrapper": True, **_OPTIONS}
+    options = _OPTIONS | ({"no_cpython_wrapper": True} if "no_cpython_wrapper" in _KNOWN else {})
     if _IS_QUICK:
         return cast(Function, Helper(function, options))
     wide = {name: numba.int64 for name, kind in function.__annotations__.items() if kind is int}

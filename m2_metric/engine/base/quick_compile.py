@@ -45,7 +45,9 @@ class _Pipeline(Compiler):  # type: ignore[misc]
 
     def define_pipelines(self) -> list[Any]:
         [pipeline] = super().define_pipelines()
-        pipeline.passes = [own for own in pipeline.passes if own[0].__name__ not in _NEEDLESS_PASSES]
+        pipeline.passes = [
+            own for own in pipeline.passes if own[0].__name__ not in _NEEDLESS_PASSES
+        ]
         return [pipeline]
 
     def compile_extra(self, function: Any) -> Any:

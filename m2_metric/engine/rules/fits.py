@@ -79,7 +79,8 @@ def _add_fits(
         arc = find_arc(lattice, tail, head)
         if arc.length == 0 or span_of(lattice, tail, head, arc.kind) != (start, end):
             continue
-        if arc.kind == IDLE and arc.length > 1 and not is_spared(lattice, tail, head, fewest_keeps):
+        may_be_deleted = lattice.replayable and arc.kind == IDLE and arc.length > 1  # by rule 3
+        if may_be_deleted and not is_spared(lattice, tail, head, fewest_keeps):
             continue
         if count == len(fits):
             break

@@ -99,13 +99,15 @@ def replay_bellman_ford(
 @compiled
 def _weigh_entries(lattice: Lattice, fits: Array, entries: Array, list_length: int) -> None:
     """Give floats to the entries that may be optimal in exact arithmetic. No other can win."""
-    cells = lattice.cells
+    cells, longest_fit = lattice.cells, 0
+    for index in range(len(fits)):
+        longest_fit = max(longest_fit, fits[index].length)
     for cell in range(lattice.end + 1):
         cells[cell].weight = NO_ROUTE if cell < lattice.end else 0
     for index in range(len(entries) - 1, -1, -1):
         entry = entries[index]
         entry.weight = math.inf
-        rewarded = is_rewarded(cells, fits, entry.tail, entry.head)
+        rewarded = entry.length <= longest_fit and is_rewarded(cells, fits, entry.tail, entry.head)
         tail, onward = cells[entry.tail], cells[entry.head].weight
         if rewarded or onward + STEP * entry.length <= tail.weight:
             arc = stored_arc(entry)

@@ -7,9 +7,8 @@ from collections.abc import Mapping
 from .scripts import has_unspaced, is_mark
 
 _LONGEST_WORD = 6
-# What a word that no source has costs, by its length, in words that occur once. Two
-# characters is the commonest length. A longer one pays for each.
-_NEW_WORD_COSTS = {1: 1.1, 2: 1.6}
+# Costs are minus the logarithm of a chance. Most words that no source has are two characters long.
+_NEW_CHARACTER_COST, _NEW_PAIR_COST = 11.5, 17.0
 _CONTEXTS = ((2, 2), (1, 1))  # characters before and after a gap, widest first
 
 
@@ -72,7 +71,7 @@ def _likeliest_words(
             if word in counts:
                 cost = word_cost - math.log(counts[word])
             else:
-                cost = word_cost * _NEW_WORD_COSTS.get(len(word), 1.1 * len(word))
+                cost = _NEW_PAIR_COST if len(word) == 2 else _NEW_CHARACTER_COST * len(word)
             offers.append((round(cost + best[last][0], 6), -last))  # Ties go to a longer word.
         cost, last = min(offers)
         best[first] = cost, -last

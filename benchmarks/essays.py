@@ -9,7 +9,7 @@ _SOURCE_TOKENS, _OUTPUT_TOKENS, _PERIOD = 3000, 4096, 10
 
 
 def looping_essay(corpus, tokens_followed):
-    """Sentences joined from a quarter of the way in, and an output that follows them, then loops."""
+    """Sentences from a quarter of the way in, and an output that follows them, then loops."""
     source, output, annotations = [], [], {}
     for row in range(max(0, len(corpus.gold) // 4 - 5), len(corpus.gold)):
         tokens, by_annotator = parse_block(corpus.gold[row])

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextvars import ContextVar
 
 _subject = ContextVar("subject", default="")
+_causes_told: ContextVar[set[str] | None] = ContextVar("causes_told", default=None)
 
 
 class M2Error(ValueError):
@@ -29,8 +30,22 @@ def error_prefix(subject: str) -> Iterator[None]:
         _subject.reset(token)
 
 
+@contextlib.contextmanager
+def each_cause_once(told: set[str]) -> Iterator[None]:
+    """Leave out warnings that differ from one in `told` only by the example after the comma."""
+    token = _causes_told.set(told)
+    try:
+        yield
+    finally:
+        _causes_told.reset(token)
+
+
 def warn(message: str, *, about_gold: bool = False) -> None:
     """Warn on behalf of the first caller outside this package."""
+    if (told := _causes_told.get()) is not None:
+        if (cause := message.partition(",")[0]) in told:
+            return
+        told.add(cause)
     package = __name__.partition(".")[0]
     frame, level = inspect.currentframe(), 1
     while frame and frame.f_globals.get("__name__", "").partition(".")[0] == package:

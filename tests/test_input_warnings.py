@@ -5,7 +5,7 @@ import pickle
 
 import pytest
 
-from m2_metric import Gold, M2Warning, score, sentence_scores
+from m2_metric import Gold, M2Warning, make_reward, score, sentence_scores
 
 
 def lines(path):
@@ -93,3 +93,11 @@ def test_tidying_that_changes_no_count_is_not_mentioned(inputs):
     gold = Gold.from_file(inputs / "needless-tidy-warning" / "gold.m2")
     assert score(lines(inputs / "needless-tidy-warning" / "system.txt"), gold).warnings == ()
     assert_one_warning("were tidied", ["Two dogs run fast ."], gold)
+
+
+def test_a_reward_names_a_cause_once(corpus):
+    reward = make_reward()
+    with pytest.warns(M2Warning, match="start with a number") as caught:
+        for step in range(3):
+            reward(completions=[f"{step}. {text}" for text in corpus[0]], m2=list(corpus[1]))
+    assert len(caught) == 1

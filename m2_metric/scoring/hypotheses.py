@@ -8,7 +8,7 @@ from ..options import Options, Tokenize
 from .from_parallel.pairs import Pairs
 from .gold import Gold, derived
 from .tokenizing.at_marks import split_at_marks
-from .tokenizing.detection import first_raw_row, looks_raw, may_be_raw
+from .tokenizing.detection import first_raw_row, looks_raw, rows_that_may_be_raw
 from .tokenizing.scripts import split_characters
 
 
@@ -37,8 +37,8 @@ def tokenize_lines(
         options = dataclasses.replace(options, tokenize="source")
         return _tokenize(texts, references, sentences, options)
     hypotheses, encoded = list(texts), references._encoded()
-    for row, text in enumerate(texts):
-        if may_be_raw(text) and looks_raw(text, encoded.source_text(sentences[row])):
+    for row in rows_that_may_be_raw(texts):
+        if looks_raw(text := texts[row], encoded.source_text(sentences[row])):
             hypotheses[row] = references._tokenizer.tokenize(text, sentences[row], alone=True)
     return Tokenized(references, hypotheses, options)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from typing_extensions import Unpack
 
-from ...errors import M2Error, excerpt
+from ...errors import M2Error, each_cause_once, excerpt
 from ...inputs.rows import as_list
 from ...options import Options, ScoringOptions
 from ...scoring.scorer import sentence_scores
@@ -40,6 +40,7 @@ class _Reward:
     ) -> None:
         self.__name__ = "m2_reward"  # TRL logs a reward under this name.
         self._columns, self._postprocess, self._options = columns, postprocess, options
+        self._warnings: set[str] = set()
 
     def __call__(self, *, completions: Sequence[str | Messages], **columns: Any) -> list[float]:
         references, sources = self._columns.read(columns)
@@ -50,5 +51,6 @@ class _Reward:
                     f"completions, row {row}: expected text or chat messages, not {excerpt(text)}"
                 )
         answers = answers_in(texts, self._postprocess)
-        scores = sentence_scores(answers, references, sources=sources, **self._options)
+        with each_cause_once(self._warnings):  # A young policy would warn at every step.
+            scores = sentence_scores(answers, references, sources=sources, **self._options)
         return scores.reward.tolist()

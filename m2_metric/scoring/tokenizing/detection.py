@@ -5,6 +5,8 @@ import itertools
 import re
 from collections.abc import Callable, Sequence
 
+import numpy as np
+
 from .scripts import APOSTROPHE, CLITIC_ENDING, has_unspaced
 
 _SAMPLE_SIZE = 64
@@ -15,7 +17,7 @@ _OTHER_TOKENIZER_SHARE = 1 / 100
 
 # Each branch looks behind a mark that is already found, which is far quicker than looking ahead.
 _GLUED_MARK = re.compile(
-    rf"""[.,;:!?)"”»…،؛؟।'\u2019，。！？；：、]
+    rf"""[.,;:!?)"”»…،؛؟।'\u2019，。！？；：、] (?<![ ].)
     (?: (?<=\w[.]) ["”)'\u2019]* \s*$
       | (?<=[\w"”)][,;:!?)"”»…،؛؟।]) (?!\w)
       | (?<=["”)%][.]) \s*$
@@ -23,6 +25,11 @@ _GLUED_MARK = re.compile(
       | (?P<clitic> (?: (?<=\w{APOSTROPHE}) {CLITIC_ENDING} | (?<=\wn{APOSTROPHE}) t ) \b )
     )""",
     re.VERBOSE,
+)
+_SPACE, _MARK, _OTHER = range(3)
+_KINDS = bytes(
+    _SPACE if byte == ord(" ") else _MARK if byte in b".,;:!?)\"'" else _OTHER
+    for byte in range(256)
 )
 _LONGER_THAN_A_WORD = 7  # characters of an unspaced script
 
@@ -38,7 +45,7 @@ def sample(size: int, count: int = _SAMPLE_SIZE) -> Sequence[int]:
 def first_raw_row(texts: Sequence[str], source_of: Callable[[int], str]) -> int | None:
     """A row that shows the corpus to be raw, or None if it is tokenized like its sources."""
     rows = sample(len(texts))
-    raw = [row for row in rows if may_be_raw(texts[row]) and looks_raw(texts[row], source_of(row))]
+    raw = [row for row in rows if _may_be_raw(texts[row]) and looks_raw(texts[row], source_of(row))]
     return raw[0] if len(raw) > _RAW_SHARE * len(rows) else None
 
 
@@ -59,7 +66,17 @@ def differ_on_compounds(texts: Sequence[str], sources: Sequence[str]) -> bool:
     return lines > _OTHER_TOKENIZER_SHARE * len(texts)
 
 
-def may_be_raw(text: str) -> bool:
+def rows_that_may_be_raw(texts: Sequence[str]) -> list[int]:
+    """The rows for which `_may_be_raw` holds, found without running it on every one."""
+    kinds = np.frombuffer(" ".join(texts).encode("ascii", "replace").translate(_KINDS), np.uint8)
+    glued = np.flatnonzero((kinds[1:] == _MARK) & (kinds[:-1] != _SPACE))
+    ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
+    is_clear = np.fromiter(map(str.isascii, texts), bool, len(texts))
+    is_clear[ends.searchsorted(glued, "right")] = False
+    return [row for row in np.flatnonzero(~is_clear).tolist() if _may_be_raw(texts[row])]
+
+
+def _may_be_raw(text: str) -> bool:
     """A quick test that clears nearly all tokenized lines without their sources."""
     return _GLUED_MARK.search(text) is not None or has_unspaced(text)
 

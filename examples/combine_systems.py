@@ -30,7 +30,7 @@ def minimum_bayes_risk(sources, systems):
     """Pick for each sentence the output that scores best when the others are its references."""
     golds = [m2_metric.Gold.from_parallel(sources, outputs) for outputs in systems]
     agreement = [
-        sum(m2_metric.sentence_scores(outputs, gold).f_score for gold in golds)
+        sum(m2_metric.sentence_scores(outputs, gold, beta=1).f_score for gold in golds)
         for outputs in systems
     ]
     return [systems[best][row] for row, best in enumerate(np.argmax(agreement, axis=0))]

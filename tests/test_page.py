@@ -125,13 +125,14 @@ def test_the_chart_says_how_many_types_it_holds_back(page):
 
 
 def test_direction_goes_by_most_of_the_words(page):
+    playwright = pytest.importorskip("playwright.sync_api")
     sources = ["iPhone هاتف جيد جدا", "قال is Arabic for said", "我 的 i P h o n e"]
     page.set_content(html_report(score(sources, list(map(block, sources)))))
     page.check("#plain")
     directions = page.locator("li p").evaluate_all("ps => ps.map(p => p.dir)")
     assert directions == ["rtl", "ltr", "ltr"]
     page.fill("#search", "的iphone")
-    assert page.text_content("li p") == "我的iPhone"
+    playwright.expect(page.locator("li p").first).to_have_text("我的iPhone")
 
 
 def test_a_loop_is_folded_until_it_is_asked_for(page):

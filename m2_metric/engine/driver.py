@@ -34,6 +34,7 @@ MAX_CELLS = 100_000_000
 # Work is estimated as source tokens times prediction characters. CoNLL-2014 comes to 5 million.
 _BATCH_WORK = 4_000_000
 _SERIAL_WORK = 3_000_000
+_USUAL_ANNOTATORS = 2
 _REPLAY_FACTOR = 4  # Finding the NUS scorer's edits takes about this much more than the counts.
 
 _NO_LETTERS = Letters(*[Ragged(lowered_letters([]).values, np.empty(0, np.int64))] * 2)
@@ -77,7 +78,9 @@ def count_edits(
         method = match_spans, lexicon(), allocate_for_spans
     starts = starts_of(lengths_of(gold.arrays.annotation_starts, sentences))
     records = np.zeros(starts[-1], COUNTS_RECORD)
-    cuts = _batch_bounds(work * _REPLAY_FACTOR if rules.nus_edits else work)
+    work *= _REPLAY_FACTOR if rules.nus_edits else 1
+    work *= max(1, len(records) // (_USUAL_ANNOTATORS * len(hypotheses)))
+    cuts = _batch_bounds(work)
     progress = np.zeros(len(cuts), PROGRESS)
 
     def run(number: int) -> Array:
@@ -102,7 +105,7 @@ def count_edits(
             ) from None
         return batch.edits[: progress["edits"][number]].copy()
 
-    if work.sum() <= _SERIAL_WORK and len(cuts) == 1:
+    if work.sum() <= _SERIAL_WORK:  # Anything longer leaves the caller free for Ctrl-C.
         return AnnotatorCounts(records, starts, run(0), options.matches_spans)
     try:
         found = map_on_threads(run, range(len(cuts)), "scoring")

@@ -130,14 +130,17 @@ def gold_from(references: M2File | ParallelText) -> Gold:
 
 def as_gold(references: References, sources: Sentences | None = None) -> Gold:
     """A Gold for references of any kind."""
-    prepared = prepare(references, sources)
+    prepared = references if isinstance(references, Gold) else prepare(references, sources)
     return prepared if isinstance(prepared, Gold) else _as_given(prepared)
 
 
 def prepare(references: References, sources: Sentences | None) -> Gold | Pairs:
-    """The last few are remembered, as each validation repeats them."""
+    """M2, or pairs that still wait to be tokenized with the predictions.
+
+    The last few are remembered, as each validation repeats them.
+    """
     if isinstance(references, Gold):
-        return references
+        return references._pairs or references
     checked = as_references(references, sources)
     size = sum(map(len, checked.sources or checked.rows))
     return _remembered(checked) if size <= _CACHED_CHARACTERS else _prepare(checked)

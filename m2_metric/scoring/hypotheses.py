@@ -33,7 +33,7 @@ def tokenize_lines(
     """Under "auto", let nothing but a prediction and its own source decide its tokens."""
     if options.tokenize != "auto":
         return _tokenize(texts, references, sentences, options)
-    if isinstance(references, Pairs) or references._pairs or references._is_split_at_marks:
+    if isinstance(references, Pairs) or references._is_split_at_marks:
         options = dataclasses.replace(options, tokenize="source")
         return _tokenize(texts, references, sentences, options)
     hypotheses, encoded = list(texts), references._encoded()
@@ -44,9 +44,8 @@ def tokenize_lines(
 
 
 def _choose(texts: list[str], references: Gold | Pairs) -> Tokenize | None:
-    if pairs := _pairs_of(references):
-        return "source" if pairs.need_splitting_for(texts) else None
-    assert isinstance(references, Gold)
+    if isinstance(references, Pairs):
+        return "source" if references.need_splitting_for(texts) else None
     if references._is_split_at_marks:
         return "source"
     if first_raw_row(texts, references._encoded().source_text) is None:
@@ -57,9 +56,10 @@ def _choose(texts: list[str], references: Gold | Pairs) -> Tokenize | None:
 def _tokenize(
     texts: list[str], references: Gold | Pairs, sentences: Array, options: Options
 ) -> Tokenized:
-    pairs = _pairs_of(references)
-    gold = derived(pairs, options.tokenize, options.matching) if pairs else references
-    assert isinstance(gold, Gold)
+    if isinstance(references, Pairs):
+        gold = derived(references, options.tokenize, options.matching)
+    else:
+        gold = references
     if options.tokenize == "char":
         texts = list(map(split_characters, texts))
     elif options.tokenize and gold._is_split_at_marks:
@@ -67,7 +67,3 @@ def _tokenize(
     elif options.tokenize:
         texts = list(map(gold._tokenizer.tokenize, texts, sentences.tolist()))
     return Tokenized(gold, texts, options)
-
-
-def _pairs_of(references: Gold | Pairs) -> Pairs | None:
-    return references if isinstance(references, Pairs) else references._pairs

@@ -10,6 +10,7 @@ from m2_metric.inputs.columns import ColumnError
 from m2_metric.inputs.corpus_files import M2File, read_predictions, read_references
 from m2_metric.inputs.files import InputFile
 from m2_metric.options import ScoringOptions
+from m2_metric.scoring.gold import gold_from
 
 # The library speaks to programmers. Each pattern is tied to its place, to spare a user's own text.
 _REWORDINGS = {
@@ -86,11 +87,9 @@ def _gold(files: list[InputFile], source_files: list[InputFile], columns: Column
         source_column=columns.sources,
         reference_columns=columns.corrections,
     )
-    if not isinstance(found, M2File):
-        return Gold.from_parallel(found.sources, found.corrections)
-    if "|||" not in found.text and not found.text.lstrip().startswith("S "):
+    if isinstance(found, M2File) and not re.search(r"\A\s*S |\|\|\|", found.text):
         raise M2Error(f"{found.name} is not M2. If it holds corrected sentences, fill in Sources")
-    return Gold.from_text(found.text, found.name)
+    return gold_from(found)
 
 
 def _looks_like_m2(file: InputFile) -> bool:

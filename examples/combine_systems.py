@@ -43,9 +43,8 @@ def main():
     best = max(m2_metric.score(outputs, gold).f_score for outputs in systems)
     print(f"best single system: {best:.4f}")
     for combine in (vote, minimum_bayes_risk):
-        print(
-            f"{combine.__name__}: {m2_metric.score(combine(gold.sources, systems), gold).f_score:.4f}"
-        )
+        result = m2_metric.score(combine(gold.sources, systems), gold)
+        print(f"{combine.__name__}: {result.f_score:.4f}")
 
 
 if __name__ == "__main__":

@@ -48,6 +48,11 @@ def test_past_the_limit_the_sentence_is_named(source, prediction):
         score(["a", "b " * prediction], ["S a", "S" + " a" * source])
 
 
+def test_a_long_correction_that_loops():
+    m2 = block(" ".join(words("s", 1000)), [(0, 1000, " ".join(["x"] * 1000))])
+    assert score(["x " * 2000], [m2]).counts == (1, 2, 1)
+
+
 def test_a_thousand_gold_insertions_at_one_place():
     m2 = block("a b", [(1, 1, "x")] * 1000)
     assert score(["a" + " x" * 1000 + " b"], [m2]).counts == (1000, 1000, 1000)

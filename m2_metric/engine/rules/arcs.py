@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from ..base.jit import NONE, Array, compiled
 from ..base.workspace import Lattice
-from .lattice import DELETE, DIAGONAL, INSERT, KEEP, column_of, step_multiplicity
+from .lattice import DELETE, DIAGONAL, INSERT, KEEP, column_of, head_of, step_multiplicity
 
 # The kinds of arc. Rule 9 gives an edit another span if its first step is an insertion.
 IDLE, EDIT, EDIT_INSERTING_FIRST = range(3)
@@ -103,6 +103,27 @@ def stored_arc(record: Any) -> Arc:
 def find_arc(lattice: Lattice, tail: int, head: int) -> Arc:
     grow_arcs(lattice, tail, lattice.cells[head].row, column_of(lattice, head))
     return grown_arc(lattice, tail, head)
+
+
+@compiled
+def straight_arc(lattice: Lattice, tail: int, head: int) -> Arc:
+    """The run that takes diagonals while it can, if that is an edit. Otherwise its length is 0."""
+    cell, length, keeps = tail, 0, 0
+    while cell != head and keeps <= lattice.max_keeps:
+        steps = lattice.steps[cell] & (DIAGONAL | DELETE | INSERT)
+        if lattice.cells[cell].row == lattice.cells[head].row:
+            steps &= INSERT
+        if column_of(lattice, cell) == column_of(lattice, head):
+            steps &= DELETE
+        if cell == tail:  # Rule 9 could give it another span.
+            steps &= ~INSERT
+        if not steps:
+            break
+        step = DIAGONAL if steps & DIAGONAL else DELETE if steps & DELETE else INSERT
+        keeps += step == DIAGONAL and lattice.steps[cell] & KEEP != 0
+        cell, length = head_of(lattice, cell, step), length + 1
+    is_edit = cell == head and keeps <= lattice.max_keeps and keeps < length
+    return _arc(tail, head, length * is_edit, 1, EDIT)
 
 
 @compiled

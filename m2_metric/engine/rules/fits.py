@@ -2,13 +2,14 @@
 
 from ..base.jit import NONE, Array, compiled
 from ..base.workspace import Lattice, OutOfCapacityError, Workspace
-from .arcs import IDLE, find_arc, span_of
+from .arcs import IDLE, find_arc, span_of, straight_arc
 from .idle_arcs import is_spared
 from .insertions import ration_insertions
 from .lattice import vertex_at
 from .sentence import Annotation, spells
 
 _UNRATIONED = -1
+_LARGEST_AREA = 64
 
 
 @compiled
@@ -61,6 +62,8 @@ def _add_fits(
     start, end = annotation.edits[edit].start, annotation.edits[edit].end
     starts = annotation.corrections.starts
     length = starts[correction + 1] - starts[correction]
+    # Rule 2 searches an area, and a correction that loops is spelt at many places.
+    is_long = not lattice.replayable and (end - start) * length > _LARGEST_AREA
     first, last = lattice.rows[start].first, lattice.rows[start].last
     # Rule 9 lets the step from (0, start) fit too. It is tried as column `first - 1`.
     shifted = lattice.shifted_spans and 0 < start == end
@@ -76,7 +79,9 @@ def _add_fits(
                 fits[known].last_edit = edit
             continue
 
-        arc = find_arc(lattice, tail, head)
+        arc = straight_arc(lattice, tail, head) if is_long else find_arc(lattice, tail, head)
+        if is_long and arc.length == 0:
+            arc = find_arc(lattice, tail, head)
         if arc.length == 0 or span_of(lattice, tail, head, arc.kind) != (start, end):
             continue
         may_be_deleted = lattice.replayable and arc.kind == IDLE and arc.length > 1  # by rule 3

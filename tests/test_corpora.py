@@ -147,6 +147,10 @@ def test_span_matching_is_close_to_errant(data):
         allowed = 0.005 if "bea19" in row["gold"] else 0.015
         result = score(predictions, gold, matching="span")
         assert result.f_score == pytest.approx(float(row["f0.5"]), abs=allowed), row
+    gold = gold_of(data / rows[0]["gold"])
+    result = score(lines(data / rows[0]["system"]), gold, matching="span")
+    parts = breakdown(result).by_operation.values()
+    assert tuple(map(sum, zip(*parts, strict=True))) == result.counts
 
 
 @pytest.mark.filterwarnings("ignore::m2_metric.M2Warning")

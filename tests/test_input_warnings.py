@@ -1,5 +1,6 @@
 """Input that is not what its owner thinks gets one message that names the cause."""
 
+import itertools
 import json
 import pickle
 
@@ -57,6 +58,9 @@ def test_files_that_users_bring(inputs, corpus, name, cause):
         ("{text} Done!", "end with the same extra text"),
         ("{text} I changed the verb so that it agrees.", "go on after the sentence"),
         ("{source} => {text}", "have the source as well"),
+        ("**{text}**", "are in Markdown"),
+        ("{text} {text}", "most predictions loop"),
+        ("“{text}”", "are in quotes"),
         ("", "are empty"),
         ("{text}" + " and so on" * 30, "most predictions loop"),
     ],
@@ -66,6 +70,37 @@ def test_what_models_write(corpus, form, cause, matching):
     pairs = zip(texts, gold.sources, strict=True)
     outputs = [form.format(text=text, source=source) for text, source in pairs]
     assert_one_warning(cause, [*texts[:3], *outputs[3:]], gold, matching=matching)
+
+
+def test_a_mix_of_wrappings(corpus):
+    forms = itertools.cycle(['"{}"', "- {}", "Corrected: {}"])
+    assert_one_warning("of various kinds", list(map(str.format, forms, corpus[0])), corpus[1])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"), [("s ", "@@ s ", "subword marks"), (" b", " “b", "curly quotes")]
+)
+def test_notation_that_the_gold_lacks(corpus, old, new, cause):
+    assert_one_warning(cause, [text.replace(old, new) for text in corpus[0]], corpus[1])
+
+
+@pytest.mark.parametrize(
+    ("forms", "cause"),
+    [
+        (["Fix this: {}", "Make it grammatical: {}"], "most sources start with text such as"),
+        (["{}\nCorrected:"], "most sources end with text such as 'Corrected :'"),
+    ],
+)
+def test_other_instructions(corpus, forms, cause):
+    sources = list(map(str.format, itertools.cycle(forms), corpus[1].sources))
+    assert_one_warning(cause, corpus[0], corpus[0], sources=sources)
+
+
+def test_references_that_are_not_the_sources_corrections(corpus):
+    texts, sources = corpus[0], corpus[1].sources
+    assert_one_warning("references do not resemble", texts, texts[::-1], sources=sources)
+    tagged = [f"{text}</s>" for text in texts]
+    assert_one_warning("references end with a tag", texts, tagged, sources=sources)
 
 
 def test_a_few_odd_lines_are_the_systems_own(corpus):

@@ -5,6 +5,7 @@ import json
 import pickle
 import re
 
+import pandas as pd
 import pytest
 from generate import block
 
@@ -79,9 +80,20 @@ def test_unspaced_text_gets_small_edits_however_it_was_segmented(inputs):
     assert result.sentences[0].gold_edits[0][:4] == (4, 4, "", ("一 起 去",))
     by_words = score(["我们 去 了"], ["我们 去了"], sources=["我们 去"])
     assert by_words.counts == (1, 1, 1)
+    with_digits = score(
+        ["2013年最后一夜。"], ["2 0 1 3 年 最 后 一 夜 。"], sources=["2013 年 最后 一夜"]
+    )
+    assert with_digits.counts == (1, 1, 1)
 
 
-@pytest.mark.parametrize("missing", ["", " ", None, float("nan")])
+def test_apostrophes_and_accents_have_one_spelling():
+    result = score(
+        ["I don\u2019t like cafe\u0301s."], ["I don't like cafés."], sources=["I don't like café."]
+    )
+    assert result.counts == (1, 1, 1)
+
+
+@pytest.mark.parametrize("missing", ["", " ", None, float("nan"), pd.NA])
 def test_a_missing_correction_takes_no_part(missing):
     gold = Gold.from_parallel(["a b c", "a b c"], [[missing, "a x c"], ["", ""]])
     first, second = score(["", ""], gold).sentences
@@ -120,6 +132,8 @@ def test_m2_in_sacrebleus_shape_or_beside_sources():
         ([[]], ["He go."], "row 0.*at least one correction"),
         ([None], ["He go."], "row 0.*at least one correction"),
         (["He goes."], ["He go.", "More."], "2 in sources, 1 in references"),
+        (pd.DataFrame({"ref": ["He goes."]}), ["He go."], "not a whole table"),
+        ([["He goes.", "More."]], ["He go.", "More."], "a list for each sentence"),
         (["He goes."], "He go.", "sources must be a list"),
     ],
 )

@@ -108,6 +108,12 @@ def test_uncorrected_errors_are_left_out_and_the_cut_must_agree():
     assert score(["a large dogs bark"], [m2]).counts == (1, 1, 2)
 
 
+def test_matches_count_the_gold_edits_that_are_shown():
+    m2 = block("a b c d", [(0, 1, "a", "UNK"), (1, 2, "B", "made"), (2, 3, "Z", "missed")])
+    parts = breakdown(score(["a B c d"], [m2], matching="span"))
+    assert parts.by_type == {"made": (1, 1), "missed": (0, 1)}
+
+
 def test_a_long_loop_and_a_long_essay():
     source = [f"w{number}" for number in range(2000)]
     essay = [f"{word}s" if number % 100 == 50 else word for number, word in enumerate(source)]

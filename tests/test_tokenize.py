@@ -27,6 +27,9 @@ def tokenized(prediction, source, *other_sources, how="source"):
             "etc. and so on and on etc .",
         ),
         ("x", "do n't say 's or ``", "do n't say 's or ``"),
+        ("I do n't no", "I don\u2019t know\u2019", "I do n't know \u2019"),
+        ("Il dit que l' eau", "L'homme dit qu'il a l'eau.", "L' homme dit qu' il a l' eau ."),
+        ("ฉัน ไป ค่ะ", "ฉันไปดี", "ฉัน ไป ดี"),
         ("Wie gehts ?", "„Wie geht es?“", "„ Wie geht es ? “"),
         ("مرحبا", "مرحبًا، كيف حالك؟", "مرحبًا ، كيف حالك ؟"),
         ("我 喜欢 吃 平果 。", "我喜欢吃水果。", "我 喜欢 吃 水果 。"),
@@ -81,6 +84,24 @@ def test_ordinary_text_is_split_by_default_and_the_signature_says_so(predictions
 def test_a_corpus_that_is_a_quarter_raw_counts_as_raw(is_raw):
     texts = ["It works." if is_raw(row) else "It works ." for row in range(1200)]
     assert score(texts, [block("It work .", [(1, 2, "works")])] * 1200).f_score == 1
+
+
+@pytest.mark.parametrize(
+    "tokenized_text",
+    [
+        "वह स्कूल जाता है ।",
+        "সে স্কুলে যায় ।",
+        "அவன் சென்றான் .",
+        "እሱ ቤት ሄደ ።",
+        "یہ اچھا ہے ۔",
+        "هذا جيد جداً .",
+    ],
+)
+def test_raw_text_is_noticed_in_any_script(tokenized_text):
+    raw = tokenized_text[:-2] + tokenized_text[-1]
+    assert score([raw], [f"S {tokenized_text}"]).counts == (0, 0, 0)
+    assert sentence_scores([raw], [f"S {tokenized_text}"]).proposed == [0]
+    assert score([raw], [raw], sources=[tokenized_text]).counts == (0, 0, 0)
 
 
 def test_a_stray_raw_line_moves_no_tokenized_score(predictions, gold):

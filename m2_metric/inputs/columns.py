@@ -9,7 +9,10 @@ from ..errors import M2Error, excerpt
 Role = Literal["sources", "references", "predictions"]
 
 USUAL_NAMES: dict[Role, tuple[str, ...]] = {
-    "sources": ("source", "sources", "src", "sentence", "input", "original", "incorrect"),
+    "sources": (
+        "source", "sources", "src", "incorrect", "corrupted", "noisy", "sentence", "input",
+        "original",
+    ),
     "references": (
         "targets", "references", "corrections", "target", "reference", "correction", "tgt", "trg",
         "ref", "refs",

@@ -1,6 +1,5 @@
 """Tell M2 blocks from plain corrections, and bring either to one form."""
 
-import math
 import re
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
@@ -49,6 +48,12 @@ def as_blocks(references: Corrections) -> tuple[str, ...]:
 def as_pairs(sources: Sentences, corrections: Corrections, name: str) -> ReferenceRows:
     """Sources, each with a correction for every annotator. A missing one becomes blank."""
     texts, rows = as_texts(sources, "sources"), as_list(corrections, name)
+    if 0 < len(rows) < len(texts) and all(
+        isinstance(row, list | tuple) and len(row) == len(texts) for row in rows
+    ):
+        raise M2Error(
+            f"{name}: give a list for each sentence, not for each annotator: zip(*{name})"
+        )
     check_counts(len(texts), len(rows), ("sources", name))
     groups = [
         (row,) if type(row) is str else _corrections_in(row, name, index)
@@ -103,7 +108,8 @@ def _corrections_in(row: Any, name: str, index: int) -> tuple[str, ...]:
 
 
 def _is_missing(value: object) -> bool:
-    return value is None or (isinstance(value, float) and math.isnan(value))  # pandas' empty cell
+    """pandas has two more ways to say None."""
+    return value is None or (not isinstance(value, str) and str(value) in ("nan", "<NA>"))
 
 
 def _is_token_list(group: tuple[str, ...], source: str) -> bool:

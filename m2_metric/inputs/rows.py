@@ -13,6 +13,8 @@ Sentences = Iterable[str | Sequence[str]]
 def as_list(rows: Any, name: str) -> list[Any]:
     if isinstance(rows, list | tuple):
         return list(rows)
+    if hasattr(rows, "columns"):  # Iterating would give their names.
+        raise M2Error(f"{name} must be a list or one column, not a whole table")
     if hasattr(rows, "tolist"):  # NumPy, torch, pandas and Arrow
         rows = rows.tolist()
     if isinstance(rows, str | bytes):

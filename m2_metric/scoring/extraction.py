@@ -26,7 +26,7 @@ def extract_edits(
     if not texts:
         return []
     if tokenize == "char" or (tokenize and is_raw(texts)):
-        texts, targets = tokenized(texts, tokenize), tokenized(targets, tokenize)
+        texts, targets = tokenized(texts, texts, tokenize), tokenized(targets, texts, tokenize)
     elif tokenize == "source" or (tokenize and is_raw(targets, texts)):
         gold = Gold([" ".join(["S", *text.split()]) for text in texts])
         targets = tokenize_corpus(targets, gold, np.arange(len(texts)), options).hypotheses

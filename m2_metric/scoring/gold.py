@@ -15,7 +15,7 @@ from ..inputs.references import Corrections, ReferenceRows, as_pairs, as_referen
 from ..inputs.rows import Sentences, as_list
 from ..options import Matching, Tokenize
 from .from_parallel.pairs import SPLIT_AT_MARKS, Pairs
-from .input_warnings.wrappings import instruction_in_sources
+from .input_warnings.gold_checks import fault_in_gold
 from .tokenizing.like_source import SourceTokenizer
 
 _CACHED_GOLDS = 8
@@ -42,8 +42,8 @@ class Gold(M2Text):
     def from_parallel(cls, sources: Sentences, corrections: Corrections) -> "Gold":
         """Derive the edits from text, raw or tokenized: for each source a correction, or a list."""
         gold = _as_given(Pairs(*as_pairs(sources, corrections, "corrections")))
-        if message := instruction_in_sources(gold._tidy):
-            warn(message, about_gold=True)
+        if gold._fault:
+            warn(gold._fault, about_gold=True)
         return gold
 
     def __repr__(self) -> str:
@@ -107,6 +107,10 @@ class Gold(M2Text):
     @functools.cached_property
     def _sources(self) -> tuple[str, ...]:
         return tuple(map(self._tidy.source_text, range(len(self))))
+
+    @functools.cached_property
+    def _fault(self) -> str | None:
+        return fault_in_gold(self._tidy, self._pairs)
 
     @functools.cached_property
     def _tokenizer(self) -> SourceTokenizer:

@@ -63,7 +63,7 @@ def _tokenize(
     if options.tokenize == "char":
         texts = list(map(split_characters, texts))
     elif options.tokenize and gold._is_split_at_marks:
-        texts = split_at_marks(texts)
+        texts = split_at_marks(texts, map(gold._sources.__getitem__, sentences.tolist()))
     elif options.tokenize:
         texts = list(map(gold._tokenizer.tokenize, texts, sentences.tolist()))
     return Tokenized(gold, texts, options)

@@ -64,11 +64,12 @@ def _count(annotation: Annotation, moves: Array, counts: Any, records: Array) ->
         if after.gap != CUT:
             continue
         if first.kind != KEEP:
-            credits = 0
+            credits = counted = 0  # Gold edits are numbered without the uncorrected ones.
             for place in range(len(annotation.edits)):
                 if _equals(annotation, place, first, after):
                     credits += 1
-                    counts.edits += _write(first, after, place, records[counts.edits :])
+                    counts.edits += _write(first, after, counted, records[counts.edits :])
+                counted += not annotation.edits[place].uncorrected
             if credits == 0:
                 counts.wrong_tokens += max(after.row - first.row, after.column - first.column)
                 counts.edits += _write(first, after, NONE, records[counts.edits :])

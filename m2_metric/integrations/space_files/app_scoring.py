@@ -24,7 +24,7 @@ _REWORDINGS = {
     r"^beta\b": "Beta",
     r"^max_unchanged_words\b": "Unchanged words",
 }
-_ROW = re.compile(r"^(sources|corrections), row (\d+)( \(line \d+\))?")
+_ROW = re.compile(r"\b(sources|corrections), row (\d+)( \(line \d+\))?")
 _COLUMN_BOXES = {"predictions": "Predictions", "sources": "Sources", "references": "Corrections"}
 
 

@@ -2,7 +2,7 @@
 
 import functools
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ...errors import M2Error, excerpt
@@ -53,7 +53,8 @@ class Pairs:
     def blocks(self, tokenize: Tokenize | None, matching: Matching) -> list[str]:
         entries = [(n, *own) for n, row in enumerate(self.rows) for own in _taking_part(row)]
         sentences, annotators, targets = map(list, zip(*entries, strict=True))
-        texts, targets = tokenized(self.sources, tokenize), tokenized(targets, tokenize)
+        texts = tokenized(self.sources, self.sources, tokenize)
+        targets = tokenized(targets, map(texts.__getitem__, sentences), tokenize)
         pairs = extract(texts, sentences, targets)
         for sentence, pair in zip(sentences, pairs, strict=True):
             if "||" in pair.correction or DELETION in pair.correction:
@@ -74,10 +75,10 @@ def _taking_part(row: tuple[str, ...]) -> list[tuple[int, str]]:
     return [(n, text) for n, text in enumerate(row) if text.strip()] or list(enumerate(row))
 
 
-def tokenized(texts: Sequence[str], tokenize: Tokenize | None) -> list[str]:
+def tokenized(texts: Sequence[str], sources: Iterable[str], tokenize: Tokenize | None) -> list[str]:
     if tokenize == "char":
         return list(map(split_characters, texts))
-    return split_at_marks(texts) if tokenize else list(texts)
+    return split_at_marks(texts, sources) if tokenize else list(texts)
 
 
 def _check_writable(pair: Pair, sentence: int) -> None:

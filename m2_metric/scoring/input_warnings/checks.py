@@ -1,6 +1,7 @@
 """Run the checks, and keep the one message about the predictions that names the cause."""
 
 import itertools
+import re
 
 import numpy as np
 
@@ -10,9 +11,15 @@ from ..tokenizing.detection import first_raw_row, sample
 from .scored import Scored
 from .shifts import shift_in
 from .tidying import effect_of_tidying
-from .wrappings import FEWEST_LINES, instruction_in_sources, wrapping_of
+from .wrappings import FEWEST_LINES, wrapping_of
 
-_LOOP_FACTOR = 3
+_LOOP_FACTOR = 1.8
+_FEWEST_ODD_LINES = 3  # in the sample
+_ODD_NOTATIONS = {
+    "curly quotes": re.compile("[“”]"),
+    "a tokenizer's subword marks": re.compile("▁|@@ "),
+    "accents that are separate characters (NFD)": re.compile("[\u0300-\u036f]"),
+}
 _NOT_NEAR_ZERO = (
     "The score need not be near zero, since MaxMatch credits each gold deletion that they happen "
     "to make, and counts a long wrong stretch as one edit"
@@ -22,13 +29,13 @@ _NOT_NEAR_ZERO = (
 def warn_of_input(scored: Scored) -> tuple[str, ...]:
     """Give the warnings, with at most one about the predictions, and return their text."""
     tidying = effect_of_tidying(scored) if scored.options.tidies_gold else None
-    instruction = instruction_in_sources(scored.gold._encoded())
-    predictions = _untokenized(scored) or _mismatch(scored)
-    for message in filter(None, (tidying, instruction)):
+    fault = scored.gold._fault
+    predictions = _untokenized(scored) or _mismatch(scored) or _odd_notation(scored)
+    for message in filter(None, (tidying, fault)):
         warn(message, about_gold=True)
-    if predictions and not instruction:
+    if predictions and not fault:
         warn(predictions)
-    return tuple(filter(None, (tidying, instruction or predictions)))
+    return tuple(filter(None, (tidying, fault or predictions)))
 
 
 def _untokenized(scored: Scored) -> str | None:
@@ -64,7 +71,7 @@ def _mismatch(scored: Scored) -> str | None:
         if 2 * len(found) > len(rows):
             return f"most predictions {state}, as in line {found[0] + 1}{reason}"
     lines = {row: (scored.predictions[row], scored.source(row)) for row in suspects}
-    if wrapping := wrapping_of(lines, len(rows)):
+    if wrapping := wrapping_of(lines, len(rows), "predictions"):
         return wrapping
     if 2 * unlike.sum() > len(unlike):
         row = unlike.argmax()
@@ -73,6 +80,21 @@ def _mismatch(scored: Scored) -> str | None:
             f"{excerpt(scored.predictions[row])}. Is this another corpus or another order, "
             f"or has the model failed?{reason[1:]}"
         )
+    return None
+
+
+def _odd_notation(scored: Scored) -> str | None:
+    """Characters that many predictions have, and that the gold hardly knows."""
+    texts = {row: scored.hypotheses[row] for row in sample(len(scored.hypotheses))}
+    texts = {row: text for row, text in texts.items() if not text.isascii() or "@@" in text}
+    for notation, pattern in _ODD_NOTATIONS.items() if len(texts) >= _FEWEST_ODD_LINES else ():
+        rows = [row for row, text in texts.items() if pattern.search(text)]
+        blocks = (scored.gold[scored.sentences[row]] for row in rows)
+        if len(rows) >= _FEWEST_ODD_LINES and not any(map(pattern.search, blocks)):
+            return (
+                f"the predictions have {notation}, such as line {rows[0] + 1}, and the gold does "
+                "not. Each counts as a wrong edit"
+            )
     return None
 
 
@@ -85,4 +107,4 @@ def _loops(hypothesis: str, source_length: int) -> bool:
         return False
     tokens = hypothesis.split()
     pairs = set(itertools.pairwise(tokens))
-    return len(tokens) > max(_LOOP_FACTOR * len(pairs), 2 * source_length)
+    return len(tokens) > _LOOP_FACTOR * max(len(pairs), source_length, 2)

@@ -1,28 +1,32 @@
 """The one tokenization of plain pairs, which comes out the same from raw and tokenized text.
 
-Every mark is a token, and so is every character of an unspaced script, since any finer choice could
-differ from the choice of the user's own tokenizer.
+Every mark is a token, and so is every character of a sentence in an unspaced script, since any
+finer choice could differ from the choice of the user's own tokenizer.
 """
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 from .memo import Memo
-from .scripts import APOSTROPHE, CLITIC_ENDING, has_unspaced, is_mark
+from .scripts import CLITIC_ENDING, has_unspaced, is_mark, is_mostly_unspaced, split_characters
 
-_NEGATION = re.compile(rf"(n) ({APOSTROPHE}) (t)\b", re.IGNORECASE)
-_OTHER_CLITIC = re.compile(rf" ({APOSTROPHE}) (?={CLITIC_ENDING}\b)", re.IGNORECASE)
+_NEGATION = re.compile(r"(n) ' (t)\b", re.IGNORECASE)
+_OTHER_CLITIC = re.compile(rf" ' (?={CLITIC_ENDING}\b)", re.IGNORECASE)
+_ONE_SPELLING = {"\u2019": "'", "``": '"', "''": '"'}  # The last two are the Penn Treebank's.
 
 
-def split_at_marks(texts: Iterable[str]) -> list[str]:
+def split_at_marks(texts: Iterable[str], sources: Iterable[str]) -> list[str]:
     split_word = Memo(_split_word).__getitem__
-    lines = (" ".join(map(split_word, text.split())) for text in texts)
-    return [_with_clitics(line) if "'" in line or "\u2019" in line else line for line in lines]
-
-
-def _with_clitics(line: str) -> str:
-    """Make "do n't" of "don ' t" and of "do n ' t"."""
-    return " ".join(_OTHER_CLITIC.sub(r" \1", _NEGATION.sub(r" \1\2\3", line)).split())
+    lines = []
+    for text, source in zip(texts, sources, strict=True):
+        line = " ".join(map(split_word, text.split()))
+        if is_mostly_unspaced(source):  # Segmenters differ on its numbers and Latin words too.
+            line = split_characters(line)
+        elif "'" in line:  # Make "do n't" of "don ' t" and of "do n ' t".
+            line = " ".join(_OTHER_CLITIC.sub(" '", _NEGATION.sub(r" \1'\2", line)).split())
+        lines.append(line)
+    return lines
 
 
 def _spaced(code: int) -> str:
@@ -31,8 +35,10 @@ def _spaced(code: int) -> str:
 
 
 def _split_word(word: str) -> str:
-    plain = word.replace("``", '"').replace("''", '"')  # the Penn Treebank's quotes
-    tokens = plain.translate(_characters).split()
+    word = unicodedata.normalize("NFC", word)
+    for spelling, usual in _ONE_SPELLING.items():
+        word = word.replace(spelling, usual)
+    tokens = word.translate(_characters).split()
     return " ".join([f"{t[:3]} {t[3:]}" if t.lower() == "cannot" else t for t in tokens])
 
 

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from .scripts import CLITIC, is_mark
+from .scripts import APOSTROPHE, CLITIC, is_mark
 
 STARTS_WITH_CLITIC = re.compile(rf"{CLITIC}\b", re.IGNORECASE)
 
 _ENDS_WITH_CLITIC = re.compile(rf"(.+?)({CLITIC})", re.IGNORECASE)
+_ELISION = re.compile(rf"(?:[cdjlmnst]|qu){APOSTROPHE}", re.IGNORECASE)  # French and Italian
+_STARTS_WITH_ELISION = re.compile(rf"({_ELISION.pattern})(\w.*)", re.IGNORECASE)
 _INITIALS = re.compile(r"(?:[^\W\d]\.){2,}")
 _INNER_MARK = re.compile(r"""(\.{2,}|-{2,}|[;!?()\[\]"“”„«»\u2013—…،؛؟]|(?<!\d)[,:]|[,:](?!\d))""")
 _RUN_MARKS = ".-`'"  # A run of one of these is a single token.
@@ -24,6 +26,12 @@ class Conventions:
             for joiner in "-/"
             if counts.get(joiner, 0) > sum(count for word, count in marked if joiner in word[1:-1])
         ]
+        elided = sum(count for word, count in marked if _ELISION.fullmatch(word))
+        self._splits_elisions = elided > sum(
+            count for word, count in marked if _STARTS_WITH_ELISION.fullmatch(word)
+        )
+        curly = sum(count for word, count in marked if "\u2019" in word)
+        self.has_straight_apostrophes = curly < sum(count for word, count in marked if "'" in word)
         apart = sum(count for word, count in marked if STARTS_WITH_CLITIC.fullmatch(word))
         attached = sum(count for word, count in marked if _ENDS_WITH_CLITIC.fullmatch(word))
         self._splits_clitics = apart >= attached
@@ -40,6 +48,9 @@ class Conventions:
     def _apply_first_rule(self, word: str) -> Sequence[str]:
         if _INITIALS.fullmatch(word) or STARTS_WITH_CLITIC.fullmatch(word):
             return [word]
+        if self._splits_elisions and _ELISION.match(word):
+            match = _STARTS_WITH_ELISION.fullmatch(word)
+            return match.groups() if match else [word]
         if is_mark(word[0]) and not STARTS_WITH_CLITIC.match(word):
             rest = word.lstrip(word[0]) if word[0] in _RUN_MARKS else word[1:]
             return word[: len(word) - len(rest)], rest

@@ -15,13 +15,15 @@ _GOLDEN_RATIO = (5**0.5 - 1) / 2
 _RAW_SHARE = 1 / 10
 _OTHER_TOKENIZER_SHARE = 1 / 100
 
+_LETTER = r"\w\u0300-\u1fff"  # with the vowel signs and accents that `\w` leaves out
+_CLOSING = """,;:!?)"”»…،؛؟۔।॥։።፣፤"""
+_FULL_WIDTH = "，。！？；：、"
 # Each branch looks behind a mark that is already found, which is far quicker than looking ahead.
 _GLUED_MARK = re.compile(
-    rf"""[.,;:!?)"”»…،؛؟।'\u2019，。！？；：、] (?<![ ].)
-    (?: (?<=\w[.]) ["”)'\u2019]* \s*$
-      | (?<=[\w"”)][,;:!?)"”»…،؛؟।]) (?!\w)
-      | (?<=["”)%][.]) \s*$
-      | (?<=\S[，。！？；：、])
+    rf"""[.'\u2019{_CLOSING}{_FULL_WIDTH}] (?<![ ].)
+    (?: (?<=[{_LETTER}"”)%][.]) ["”)'\u2019]* \s*$
+      | (?<=[{_LETTER}"”)][{_CLOSING}]) (?!\w)
+      | (?<=\S[{_FULL_WIDTH}])
       | (?P<clitic> (?: (?<=\w{APOSTROPHE}) {CLITIC_ENDING} | (?<=\wn{APOSTROPHE}) t ) \b )
     )""",
     re.VERBOSE,

@@ -1,11 +1,13 @@
 """Tokenize ordinary text the way the gold's source sentences are tokenized.
 
-No character changes, and spaces are only added, unless a line was cut into characters. Corrections
-are never consulted, since a tokenizer that knew the answers could lean towards them.
+Spaces are only added, unless a line was cut into characters. The one character that may change is a
+curly apostrophe. Corrections are never consulted, since a tokenizer that knew the answers could
+lean towards them.
 """
 
 import functools
 import itertools
+import re
 from collections import Counter
 from collections.abc import Mapping
 
@@ -18,6 +20,7 @@ from .segmenting import segment
 
 _LONGEST_WORD = 200  # Anything longer is noise, which is left whole.
 _SEARCH_RADIUS = 2000  # characters
+_CURLY_APOSTROPHE = re.compile(r"(?<=\w)\u2019(?=\w)")
 _UNSURE = "\n"  # No token holds one.
 
 
@@ -40,6 +43,12 @@ class SourceTokenizer:
 
         source = self._gold.source(sentence)
         conventions = Conventions(Counter(source)) if alone else self._conventions
+        if (
+            "\u2019" in text
+            and conventions.has_straight_apostrophes
+            and "\u2019" not in "".join(source)
+        ):
+            words = _CURLY_APOSTROPHE.sub("'", text).split()
         if has_unspaced(text):
             if _are_characters(conventions.counts) if alone else self.is_character_level:
                 return split_characters(text)

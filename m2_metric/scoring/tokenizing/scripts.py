@@ -23,5 +23,10 @@ def has_unspaced(text: str) -> bool:
     return not text.isascii() and _UNSPACED.search(text) is not None
 
 
+def is_mostly_unspaced(text: str) -> bool:
+    """A third is enough, since a word of a spaced script takes many more characters."""
+    return has_unspaced(text) and 3 * len(_UNSPACED.findall(text)) >= len("".join(text.split()))
+
+
 def split_characters(text: str) -> str:
     return " ".join("".join(text.split()))

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import unicodedata
 from collections.abc import Mapping
 
 from .scripts import has_unspaced, is_mark
@@ -48,7 +49,7 @@ def _choices_of(source: list[str]) -> dict[tuple[str, str], bool]:
 
 def _cuts_at(text: str, gap: int, choices: dict[tuple[str, str], bool]) -> bool | None:
     """None where the source does not say."""
-    if not has_unspaced(text[gap - 1 : gap + 1]):
+    if not has_unspaced(text[gap - 1 : gap + 1]) or unicodedata.category(text[gap])[0] == "M":
         return False
     for before, after in _CONTEXTS:
         if (cuts := choices.get(_context(text, gap, before, after))) is not None:

@@ -71,6 +71,7 @@ def _functions(corpus):
         return lambda: function(m2_metric.score(predictions, gold))
 
     page = m2_metric.html_report(result)
+    compute_on_pairs(targets)
     calls = {
         "`Gold.from_file`": (lambda: m2_metric.Gold.from_file(corpus.gold_file), m2),
         "`score`": (lambda: m2_metric.score(predictions, gold), text),

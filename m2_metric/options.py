@@ -1,8 +1,9 @@
 """The scoring options, checked once."""
 
+import functools
 import numbers
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any, Literal, TypedDict, get_args
 
 import numpy as np
@@ -16,6 +17,9 @@ Tokenize = Literal["auto", "source", "char"]
 Matching = Literal["maxmatch", "span"]
 VARIANTS, TOKENIZERS, MATCHINGS = get_args(Variant), get_args(Tokenize), get_args(Matching)
 
+_ANY_VARIANT = f"one of {', '.join(VARIANTS)}"
+_ANY_TOKENIZER = f"one of {', '.join(TOKENIZERS)}, or None"
+_ANY_MATCHING = f"one of {', '.join(MATCHINGS)}"
 _MAXMATCH_ONLY = ("max_unchanged_words", "ignore_whitespace_casing", "variant")
 
 
@@ -54,13 +58,9 @@ class Options:
             isinstance(self.ignore_whitespace_casing, bool | np.bool_),
             "True or False",
         )
-        self._require("variant", self.variant in VARIANTS, f"one of {', '.join(VARIANTS)}")
-        self._require(
-            "tokenize",
-            self.tokenize in (None, *TOKENIZERS),
-            f"one of {', '.join(TOKENIZERS)}, or None",
-        )
-        self._require("matching", self.matching in MATCHINGS, f"one of {', '.join(MATCHINGS)}")
+        self._require("variant", self.variant in VARIANTS, _ANY_VARIANT)
+        self._require("tokenize", self.tokenize in (None, *TOKENIZERS), _ANY_TOKENIZER)
+        self._require("matching", self.matching in MATCHINGS, _ANY_MATCHING)
         for name in _MAXMATCH_ONLY if self.matches_spans else ():
             if getattr(self, name) != getattr(Options, name):
                 raise M2Error(
@@ -99,6 +99,11 @@ class Options:
 
 
 OPTION_NAMES = tuple(field.name for field in fields(Options))
+
+
+@functools.lru_cache  # Checking the options again would be a tenth of the time for one sentence.
+def with_tokenize(options: Options, tokenize: Tokenize | None) -> Options:
+    return replace(options, tokenize=tokenize)
 
 
 def _is_a(value: object, kind: type) -> bool:

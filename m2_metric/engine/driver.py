@@ -78,9 +78,10 @@ def count_edits(
         method = match_spans, lexicon(), allocate_for_spans
     starts = starts_of(lengths_of(gold.arrays.annotation_starts, sentences))
     records = np.zeros(starts[-1], COUNTS_RECORD)
-    work *= _REPLAY_FACTOR if rules.nus_edits else 1
-    work *= max(1, len(records) // (_USUAL_ANNOTATORS * len(hypotheses)))
-    cuts = _batch_bounds(work)
+    factor = max(1, len(records) // (_USUAL_ANNOTATORS * len(hypotheses)))
+    factor *= _REPLAY_FACTOR if rules.nus_edits else 1
+    is_short = factor * int(work.sum()) <= _SERIAL_WORK
+    cuts = [(0, len(work))] if is_short else _batch_bounds(factor * work)
     progress = np.zeros(len(cuts), PROGRESS)
 
     def run(number: int) -> Array:
@@ -105,7 +106,7 @@ def count_edits(
             ) from None
         return batch.edits[: progress["edits"][number]].copy()
 
-    if work.sum() <= _SERIAL_WORK:  # Anything longer leaves the caller free for Ctrl-C.
+    if is_short:  # Anything longer leaves the caller free for Ctrl-C.
         return AnnotatorCounts(records, starts, run(0), options.matches_spans)
     try:
         found = map_on_threads(run, range(len(cuts)), "scoring")
@@ -115,10 +116,7 @@ def count_edits(
 
 
 def _batch_bounds(work: Array) -> list[tuple[int, int]]:
-    total = work.sum()
-    if total <= _SERIAL_WORK:
-        return [(0, len(work))]
-    batch_work = np.clip(total // core_count(), _SERIAL_WORK // 2, _BATCH_WORK) + 1
+    batch_work = np.clip(work.sum() // core_count(), _SERIAL_WORK // 2, _BATCH_WORK) + 1
     cuts = np.flatnonzero(np.diff(np.cumsum(work) // batch_work)) + 1
     return list(itertools.pairwise([0, *cuts.tolist(), len(work)]))
 
@@ -151,12 +149,12 @@ def _make_batch(
 
 def _finish(gold: EncodedGold, batch: Batch, method: _Method) -> None:
     kernel, settings, make_workspace = method
-    rows = lengths_of(batch.source_token_starts) + 1
-    columns = lengths_of(batch.hypotheses.starts) + 1
-    tokens = int((rows + columns).max())
-    capacity = first_capacity(tokens, int((rows * columns).max()))
+    # The longest source and the longest hypothesis need not meet, but they bound all who do.
+    rows = int(lengths_of(batch.source_token_starts).max()) + 1
+    columns = int(lengths_of(batch.hypotheses.starts).max()) + 1
+    tokens, capacity = rows + columns, first_capacity(rows + columns, rows * columns)
     workspace, progress = None, batch.progress[0]
-    while progress["hypotheses"] < len(rows) and not progress["abandoned"]:
+    while progress["hypotheses"] < len(batch.sentences) and not progress["abandoned"]:
         workspace = workspace or make_workspace(tokens, capacity)
         try:
             kernel(gold.arrays, batch, settings, workspace)

@@ -1,10 +1,9 @@
 """Settle the `tokenize` option, and bring predictions and gold to the same tokens."""
 
-import dataclasses
 from typing import NamedTuple
 
 from ..engine.base.jit import Array
-from ..options import Options, Tokenize
+from ..options import Options, Tokenize, with_tokenize
 from .from_parallel.pairs import Pairs
 from .gold import Gold, derived
 from .tokenizing.at_marks import split_at_marks
@@ -23,7 +22,7 @@ def tokenize_corpus(
 ) -> Tokenized:
     """Under "auto", make one choice for all predictions."""
     if options.tokenize == "auto":
-        options = dataclasses.replace(options, tokenize=_choose(texts, references))
+        options = with_tokenize(options, _choose(texts, references))
     return _tokenize(texts, references, sentences, options)
 
 
@@ -34,7 +33,7 @@ def tokenize_lines(
     if options.tokenize != "auto":
         return _tokenize(texts, references, sentences, options)
     if isinstance(references, Pairs) or references._is_split_at_marks:
-        options = dataclasses.replace(options, tokenize="source")
+        options = with_tokenize(options, "source")
         return _tokenize(texts, references, sentences, options)
     hypotheses, encoded = list(texts), references._encoded()
     for row in rows_that_may_be_raw(texts):

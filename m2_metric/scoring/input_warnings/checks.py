@@ -30,7 +30,9 @@ def warn_of_input(scored: Scored) -> tuple[str, ...]:
     """Give the warnings, with at most one about the predictions, and return their text."""
     tidying = effect_of_tidying(scored) if scored.options.tidies_gold else None
     fault = scored.gold._fault
-    predictions = _untokenized(scored) or _mismatch(scored) or _odd_notation(scored)
+    predictions = _untokenized(scored)
+    if len(scored.predictions) > 2:
+        predictions = predictions or _mismatch(scored) or _odd_notation(scored)
     for message in filter(None, (tidying, fault)):
         warn(message, about_gold=True)
     if predictions and not fault:
@@ -49,8 +51,6 @@ def _untokenized(scored: Scored) -> str | None:
 
 def _mismatch(scored: Scored) -> str | None:
     """Predictions that are more, or other, than corrections of their sources."""
-    if len(scored.predictions) <= 2:
-        return None
     records, first_records = scored.counts.records, scored.counts.starts[:-1]
     lengths = lengths_of(scored.gold._encoded().arrays.sources.starts, scored.sentences)
     unlike = 2 * records["shared_tokens"][first_records] < lengths

@@ -39,8 +39,11 @@ def map_on_threads(
 
     # A pool that outlived the call would hang forked workers, and Numba's own would kill them.
     # Daemons do not hold up the exit of an interrupted program.
-    for _ in range(min(core_count(), len(tasks))):
-        threading.Thread(target=work, daemon=True).start()
+    workers = [
+        threading.Thread(target=work, daemon=True) for _ in range(min(core_count(), len(tasks)))
+    ]
+    for worker in workers:
+        worker.start()
     answers: dict[int, Answer] = {}
     progress, quiet_until = "", time.monotonic() + _QUIET_SECONDS
     try:
@@ -57,4 +60,6 @@ def map_on_threads(
         waiting.clear()
         if progress:
             print(f"\r{' ' * len(progress)}\r", end="", file=sys.stderr, flush=True)
+    for worker in workers:
+        worker.join()
     return [answers[place] for place in range(len(tasks))]

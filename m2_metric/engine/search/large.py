@@ -1,7 +1,7 @@
 """The lightest path through a large lattice, in time linear in its cells.
 
 No NUS number exists at this size, so rule 2's greed and its repeated taxes are dropped: any run of
-steps with few enough keeps can be an edit, and a longer one is taxed once. Fits stay as they are.
+steps with few enough keeps can be an edit, and a longer one is taxed once.
 
 Each cell gets two routes to the end. One starts with a new arc. The other goes on with an edit that
 is under way, and of two such routes that weigh the same, the one with fewer keeps is better. So a

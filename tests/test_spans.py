@@ -114,6 +114,13 @@ def test_matches_count_the_gold_edits_that_are_shown():
     assert parts.by_type == {"made": (1, 1), "missed": (0, 1)}
 
 
+def test_one_gold_insertion_earns_one_credit():
+    for position in (1, 2):
+        m2 = block("we of go", [(position, position, ",")])
+        result = score(["we , , or , , go"], [m2], matching="span")
+        assert result.counts.correct <= result.counts.gold == breakdown(result).by_type["X"].gold
+
+
 def test_a_long_loop_and_a_long_essay():
     source = [f"w{number}" for number in range(2000)]
     essay = [f"{word}s" if number % 100 == 50 else word for number, word in enumerate(source)]

@@ -137,5 +137,15 @@ def _cut_function_words(source: Text, hypothesis: Text, group: Array) -> None:
     )
     if ends_with_determiner and SUBSTITUTE in (last.kind, group[-3].kind):
         last.gap = CUT
-    elif _count(old, CONTENT) + _count(new, CONTENT) == 0:
+    elif _count(old, CONTENT) + _count(new, CONTENT) == 0 and not _repeats_a_word(new):
         _set_gaps(group, CUT)
+
+
+@compiled
+def _repeats_a_word(words: Array) -> bool:
+    """Cut apart, two equal insertions would both earn the credit of one gold edit."""
+    for index in range(len(words)):
+        for earlier in range(index):
+            if words[earlier].hash == words[index].hash:
+                return True
+    return False

@@ -17,17 +17,6 @@ from .corpus import read_corpus, read_parallel_text
 from .output import check_paths, is_terminal, write_output
 from .space_page import space_page
 
-_SENTENCE_COLUMNS = {
-    "precision": "{:.4f}",
-    "recall": "{:.4f}",
-    "f_score": "{:.4f}",
-    "correct": "{}",
-    "proposed": "{}",
-    "gold": "{}",
-    "annotator": "{}",
-    "reward": "{:.4f}",
-}
-
 
 def sentences(arguments: Namespace) -> None:
     options, candidates = scoring_options(arguments), arguments.candidates
@@ -38,12 +27,11 @@ def sentences(arguments: Namespace) -> None:
         arguments.usage_error("give one SYSTEM")
     indices = [line // candidates for line in range(len(system.predictions))]
     scores = sentence_scores(system.predictions, gold, indices, **options)
-    columns = [getattr(scores, name).tolist() for name in _SENTENCE_COLUMNS]
-    line = "\t".join(["{}", *_SENTENCE_COLUMNS.values()]).format
+    columns = [column.tolist() for column in scores]
+    cells = ["{:.4f}" if column.dtype.kind == "f" else "{}" for column in scores]
+    line = "\t".join(["{}", *cells]).format
     rows = map(line, (index + 1 for index in indices), *columns)
-    write_output(
-        arguments.output, "\n".join(["\t".join(["sentence", *_SENTENCE_COLUMNS]), *rows, ""])
-    )
+    write_output(arguments.output, "\n".join(["\t".join(["sentence", *scores._fields]), *rows, ""]))
 
 
 def make(arguments: Namespace) -> None:

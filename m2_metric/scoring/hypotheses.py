@@ -4,11 +4,9 @@ from typing import NamedTuple
 
 from ..engine.base.jit import Array
 from ..options import Options, Tokenize, with_tokenize
-from .from_parallel.pairs import Pairs
+from .from_parallel.pairs import Pairs, tokenized
 from .gold import Gold, derived
-from .tokenizing.at_marks import split_at_marks
 from .tokenizing.detection import first_raw_row, looks_raw, rows_that_may_be_raw
-from .tokenizing.scripts import split_characters
 
 
 class Tokenized(NamedTuple):
@@ -59,10 +57,9 @@ def _tokenize(
         gold = derived(references, options.tokenize, options.matching)
     else:
         gold = references
-    if options.tokenize == "char":
-        texts = list(map(split_characters, texts))
-    elif options.tokenize and gold._is_split_at_marks:
-        texts = split_at_marks(texts, map(gold._sources.__getitem__, sentences.tolist()))
-    elif options.tokenize:
+    if options.tokenize == "source" and not gold._is_split_at_marks:
         texts = list(map(gold._tokenizer.tokenize, texts, sentences.tolist()))
+    elif options.tokenize:
+        sources = (gold._sources[sentence] for sentence in sentences.tolist())
+        texts = tokenized(texts, sources, options.tokenize)
     return Tokenized(gold, texts, options)

@@ -52,12 +52,6 @@ def vertex_at(lattice: Lattice, row: int, column: int) -> int:
 
 
 @compiled
-def steps_at(lattice: Lattice, row: int, column: int) -> int:
-    cell = vertex_at(lattice, row, column)
-    return 0 if cell == NONE else lattice.steps[cell]
-
-
-@compiled
 def is_forced_keep(lattice: Lattice, row: int) -> bool:
     """Whether every path leaves this row by one and the same keep."""
     bounds = lattice.rows[row]

@@ -87,7 +87,7 @@ def _odd_notation(scored: Scored) -> str | None:
     """Characters that many predictions have, and that the gold hardly knows."""
     texts = {row: scored.hypotheses[row] for row in sample(len(scored.hypotheses))}
     texts = {row: text for row, text in texts.items() if not text.isascii() or "@@" in text}
-    for notation, pattern in _ODD_NOTATIONS.items() if len(texts) >= _FEWEST_ODD_LINES else ():
+    for notation, pattern in _ODD_NOTATIONS.items():
         rows = [row for row, text in texts.items() if pattern.search(text)]
         blocks = (scored.gold[scored.sentences[row]] for row in rows)
         if len(rows) >= _FEWEST_ODD_LINES and not any(map(pattern.search, blocks)):
